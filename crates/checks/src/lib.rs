@@ -1,0 +1,1 @@
+//! Assertions and judges: functions of a scenario and a conversation.

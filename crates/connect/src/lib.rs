@@ -1,0 +1,1 @@
+//! Connectors that translate between the tester and an agent's protocol.

@@ -1,0 +1,1 @@
+//! Holds the conversations of a run and emits one event stream.

@@ -1,0 +1,1 @@
+//! Transcripts of real calls, and the agent that replays them.

@@ -1,0 +1,1 @@
+//! Voices, recognisers and the model cache.

@@ -1,0 +1,1 @@
+//! Gates, diffs, statistics and every rendering of a run.

@@ -1,0 +1,1 @@
+//! The suite format: types, loading with source positions, and the JSON Schema.
