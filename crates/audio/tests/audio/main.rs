@@ -1,0 +1,3 @@
+//! The audio core, on generated signals and simulated time.
+
+mod formats;
