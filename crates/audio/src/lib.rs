@@ -1,8 +1,12 @@
 //! Telephone audio with no I/O and no clock: codecs, playout, speech detection and turn timing.
 
 mod clip;
+mod detect;
 pub mod g711;
+mod span;
 mod wav;
 
 pub use clip::Clip;
+pub use detect::{SpeechDetector, speech_spans};
+pub use span::Span;
 pub use wav::{WavError, stereo_wav};
