@@ -1,8 +1,10 @@
 //! Telephone audio with no I/O and no clock: codecs, playout, speech detection and turn timing.
 
+pub mod call;
 mod clip;
 mod detect;
 pub mod g711;
+mod playout;
 mod span;
 mod wav;
 
