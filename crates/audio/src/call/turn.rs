@@ -78,11 +78,11 @@ pub enum Ending {
     OnlyCheckIn,
     /// The reply passed its length limit.
     Endless,
-    /// The line closed before any reply was heard.
+    /// The line closed or broke before any reply was heard.
     HungUpBefore,
-    /// The line closed with some of the reply still unplayed.
+    /// The line closed or broke with some of the reply still unplayed.
     HungUpDuring,
-    /// The line closed after all of the reply had been played.
+    /// The line closed or broke after all of the reply had been played.
     HungUpAfter,
 }
 

@@ -129,7 +129,7 @@ impl Turns {
         self.cut_speech();
         let audio_was_lost = self.ear.audible_queued() > NEGLIGIBLE_AUDIO;
         let ending = |turn: &OpenTurn| match end {
-            End::AgentHungUp => turn.hung_up(audio_was_lost),
+            End::AgentHungUp | End::LineFailed => turn.hung_up(audio_was_lost),
             End::EndlessSpeech if !turn.speech.is_empty() => Ending::Endless,
             _ => Ending::CutShort,
         };

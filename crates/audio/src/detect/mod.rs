@@ -18,7 +18,8 @@ use crate::{Clip, Span, clip::duration_of};
 const LOOK: u64 = 3;
 /// Looks in a row that make a voice. The edge of a tone can pass for one or two.
 const VOICE_LOOKS: u64 = 3;
-/// Pure looks in a row that make a tone, whatever is around it.
+/// Pure looks that make a tone when it stands alone, and whatever is around it.
+const SHORT_TONE_LOOKS: u64 = 4;
 const LONG_TONE_LOOKS: u64 = 30;
 /// Windows after a voice during which the timbre is not looked at, which saves most of the work.
 const REST: u64 = 8;
@@ -182,7 +183,8 @@ impl SpeechDetector {
         }
         let Burst { windows, pure_looks } = mem::take(&mut self.burst);
         let whole_windows = self.levels.last(windows).start..self.levels.last(2).start;
-        if pure_looks > 0 && windows <= pure_looks + LOOK + 1 && self.levels.is_flat(whole_windows, 1.6) {
+        let pure = pure_looks >= SHORT_TONE_LOOKS && windows <= pure_looks + LOOK + 1;
+        if pure && self.levels.is_flat(whole_windows, 1.6) {
             self.levels.mark_tone(windows + 1);
         }
     }
