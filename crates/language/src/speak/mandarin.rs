@@ -52,13 +52,15 @@ static RULES: Rules = Rules::new(&[
             format!("{}{words}{unit}", &found[1])
         },
     ),
-    (r"°C|[+&=#/]", |found| {
+    (r"°C|[+&=#/$¥]", |found| {
         match &found[0] {
             "+" => "加",
             "&" => "和",
             "=" => "等于",
             "#" => "井号",
             "/" => "每",
+            "$" => "美元",
+            "¥" => "元",
             _ => "摄氏度",
         }
         .to_owned()

@@ -80,7 +80,10 @@ pub(super) fn words(text: &str) -> Option<String> {
         rest = after;
     }
     kept.push_str(rest);
-    kept.contains(char::is_alphanumeric).then(|| kept.split_whitespace().collect::<Vec<_>>().join(" "))
+    // A buzz or a siren is written as humming.
+    let hum = |word: &str| word.chars().all(|c| "HhMm".contains(c));
+    let has_words = !kept.split(|c: char| !c.is_alphanumeric()).all(hum);
+    has_words.then(|| kept.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// The names of the keys and values that `layers` layers of a decoder remember.
@@ -121,7 +124,8 @@ mod tests {
 
     #[test]
     fn stage_directions_are_not_words() {
-        for text in ["[Music]", " (phone ringing) ", "*beep*", "♪ ♪", "（音乐）", "...", "[BLANK_AUD"] {
+        for text in ["[Music]", " (phone ringing) ", "*beep*", "♪ ♪", "（音乐）", "...", "[BLANK_AUD", "Hmm, mm."]
+        {
             assert_eq!(words(text), None, "{text}");
         }
         assert_eq!(words("[beep] Call (415) 555-0137.").unwrap(), "Call 415 555-0137.");

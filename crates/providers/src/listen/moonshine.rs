@@ -5,7 +5,7 @@ use rten_tensor::Tensor;
 use super::decode::{Decoded, cache_names, empty_cache, floats, given, greedy, lent};
 use super::vocabulary::Vocabulary;
 use crate::Result;
-use crate::runtime::{Lane, files};
+use crate::runtime::{Lane, files, with_signed_weights};
 
 const LAYERS: usize = 8;
 const HEADS: usize = 8;
@@ -25,8 +25,8 @@ impl Moonshine {
     pub(super) fn load(contents: Vec<Vec<u8>>) -> Result<Self> {
         let [encoder, decoder, tokenizer] = files(contents)?;
         Ok(Self {
-            encoder: rten::Model::load(encoder)?,
-            decoder: rten::Model::load(decoder)?,
+            encoder: rten::ModelOptions::with_all_ops().prepack_weights(true).load(with_signed_weights(&encoder))?,
+            decoder: rten::Model::load(with_signed_weights(&decoder))?,
             vocabulary: Vocabulary::sentence_piece(&tokenizer)?,
         })
     }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rten::ModelOptions;
 use serde::Deserialize;
 
+use super::protobuf::Message;
 use crate::{Error, Result};
 
 /// The runtime accepts external data only under such a name.
@@ -151,41 +152,5 @@ impl<'w> Graph<'w> {
             tensor.nest(13, Message::default().text(1, key).text(2, value));
         }
         self.body.nest(5, &tensor);
-    }
-}
-
-/// A Protocol Buffers message, written field by field.
-#[derive(Default)]
-struct Message(Vec<u8>);
-
-impl Message {
-    fn varint(&mut self, mut value: u64) -> &mut Self {
-        while value >= 0x80 {
-            self.0.push(value as u8 | 0x80);
-            value >>= 7;
-        }
-        self.0.push(value as u8);
-        self
-    }
-
-    fn int(&mut self, field: u64, value: u64) -> &mut Self {
-        self.varint(field << 3).varint(value)
-    }
-
-    fn ints(&mut self, field: u64, values: &[u64]) -> &mut Self {
-        values.iter().fold(self, |message, &value| message.int(field, value))
-    }
-
-    fn bytes(&mut self, field: u64, bytes: &[u8]) -> &mut Self {
-        self.varint(field << 3 | 2).varint(bytes.len() as u64).0.extend(bytes);
-        self
-    }
-
-    fn text(&mut self, field: u64, text: &str) -> &mut Self {
-        self.bytes(field, text.as_bytes())
-    }
-
-    fn nest(&mut self, field: u64, message: &Self) -> &mut Self {
-        self.bytes(field, &message.0)
     }
 }

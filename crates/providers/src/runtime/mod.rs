@@ -2,11 +2,14 @@
 
 mod graph;
 mod lanes;
+mod protobuf;
+mod signed;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) use graph::{Attribute, Graph, Weights};
 pub(crate) use lanes::{Lane, in_background};
+pub(crate) use signed::with_signed_weights;
 
 use crate::{Error, Model, ModelStore, Result};
 

@@ -3,17 +3,15 @@
 mod mel;
 mod network;
 
-use ferrous_opencc::OpenCC;
-use ferrous_opencc::config::BuiltinConfig;
-use language::Locale;
+use language::{Locale, fold, is_han};
 use network::{HEAD_SIZE, Shape};
 use rten_tensor::Tensor;
 
 use super::RATE;
 use super::decode::{Decoded, cache_names, confidence, empty_cache, floats, given, greedy, lent, log_probability};
 use super::vocabulary::Vocabulary;
+use crate::Result;
 use crate::runtime::{Lane, Weights, files};
-use crate::{Error, Result};
 
 const END: usize = 50257;
 const START: i32 = 50258;
@@ -38,7 +36,6 @@ pub(crate) struct Whisper {
     decoder: rten::Model,
     shape: Shape,
     vocabulary: Vocabulary,
-    simplifier: OpenCC,
 }
 
 impl Whisper {
@@ -51,7 +48,6 @@ impl Whisper {
             decoder: network::decoder(&weights, shape)?,
             shape,
             vocabulary: Vocabulary::byte_level(&tokenizer)?,
-            simplifier: OpenCC::from_config(BuiltinConfig::T2s).map_err(|error| Error::Inference(error.to_string()))?,
         })
     }
 
@@ -93,10 +89,15 @@ impl Whisper {
         if no_speech > MAX_NO_SPEECH && confidence(&decoded.log_probabilities) < MIN_CONFIDENCE_IN_DOUBT {
             return Ok(Decoded::default());
         }
-        Ok(Decoded { text: self.simplifier.convert(&decoded.text), ..decoded })
+        Ok(Decoded { text: simplified(&decoded.text), ..decoded })
     }
 }
 
 fn positions(first: usize, count: usize) -> Tensor<i32> {
     Tensor::from((first as i32..(first + count) as i32).collect::<Vec<_>>())
+}
+
+/// Whisper drifts into Traditional characters whatever the prompt. Only those are folded, so capitals stay.
+fn simplified(text: &str) -> String {
+    text.split_inclusive(|_| true).map(|c| if c.starts_with(is_han) { fold(c) } else { c.into() }).collect()
 }

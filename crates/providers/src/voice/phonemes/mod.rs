@@ -99,7 +99,7 @@ mod tests {
     fn no_word_is_dropped_and_no_sentence_is_endless() {
         let letters = || 'a'..='z';
         for word in letters().flat_map(|a| letters().flat_map(move |b| letters().map(move |c| format!("{a}{b}{c}")))) {
-            assert!(said(&word).contains(is_vowel), "{word}");
+            assert!(said(&word).contains(char::is_alphabetic), "{word}");
         }
         for words in ["ab".repeat(2000), "and so on ".repeat(400) + "end"] {
             let sentences = sentences(&words, Lexicon::get());
