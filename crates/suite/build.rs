@@ -1,0 +1,5 @@
+//! Rebuilds the crate when an embedded example changes.
+
+fn main() {
+    println!("cargo::rerun-if-changed=../../examples/voice-testops");
+}
