@@ -1,0 +1,35 @@
+//! Agents that take a written turn and give a written reply.
+
+mod http;
+mod openclaw;
+mod sip_driver;
+mod wire;
+
+use async_trait::async_trait;
+pub use http::HttpAgent;
+pub use openclaw::{OpenClawCustom, OpenClawResponses};
+use record::{Channel, Fault, FaultKind, Prompt, Reply};
+use serde_json::Value;
+pub use sip_driver::{SipDriver, SipSettings};
+
+/// An agent reached as text. It is told the whole conversation each turn, so one value serves many at once.
+#[async_trait]
+pub trait TextAgent: Send + Sync {
+    /// The reply to the customer's last message. The agent keeps to its own time limit.
+    async fn reply(&self, prompt: &Prompt<'_>) -> Result<Reply, Fault>;
+
+    /// What its replies can show.
+    fn channel(&self) -> Channel {
+        Channel::Text
+    }
+}
+
+/// The reply in an agent's JSON, which must have something in `spoken`.
+fn spoken_reply(json: Value) -> Result<Reply, Fault> {
+    if json.get("spoken").and_then(Value::as_str).is_some_and(|spoken| !spoken.trim().is_empty()) {
+        return Ok(Reply::from_json(json));
+    }
+    let mut shown = json;
+    record::Secrets::default().mask_value(&mut shown);
+    Err(Fault::new(FaultKind::BlankReply, shown))
+}

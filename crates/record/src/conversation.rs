@@ -1,0 +1,56 @@
+//! A conversation as it happened, before any check. Text, calls and replays all end up here.
+
+use crate::{Fault, Reply};
+
+/// The turns of one attempt at a scenario, up to the one that ended it.
+#[derive(Debug, Clone, Default)]
+pub struct Conversation {
+    /// In the order in which they happened.
+    pub exchanges: Vec<Exchange>,
+    /// What the channel let us see.
+    pub channel: Channel,
+}
+
+/// What can be observed of an agent over the way that we reach it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Channel {
+    /// Written replies, with whatever evidence the agent adds.
+    #[default]
+    Text,
+    /// The words of a past call, which say nothing of its tools.
+    Replay,
+    /// A live call, on which only sound travels.
+    Call {
+        /// Whether an evidence endpoint supplies `summary`, `tools` and `state`.
+        has_evidence: bool,
+    },
+}
+
+impl Channel {
+    /// Whether the caller can press keys, stay silent and interrupt.
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call { .. })
+    }
+}
+
+/// One turn: what the customer did, and what came back.
+#[derive(Debug, Clone, Default)]
+pub struct Exchange {
+    /// The turn's place in its scenario, from 0.
+    pub index: usize,
+    /// The reply, if there was one to check.
+    pub reply: Option<Reply>,
+    /// How long the customer waited.
+    pub latency_ms: Option<u64>,
+    /// By how much our own lateness could have changed this turn's timings.
+    pub tester_lag_ms: u64,
+    /// What went wrong.
+    pub faults: Vec<Fault>,
+}
+
+impl Exchange {
+    /// Whether the turn was not taken, because the channel has no way to take it.
+    pub fn is_skipped(&self) -> bool {
+        self.reply.is_none() && self.faults.is_empty()
+    }
+}

@@ -1,0 +1,28 @@
+//! What the engine tells whoever is watching a run.
+
+use crate::Attempt;
+
+/// Something that has just happened in a run.
+#[derive(Debug, Clone, Copy)]
+pub enum Event<'a> {
+    /// The first conversation is about to start.
+    RunStarted {
+        /// Scenarios times repeats.
+        conversations: usize,
+        /// The turns in all of them.
+        turns: usize,
+    },
+    /// The agent has answered a turn, or failed to.
+    TurnEnded,
+    /// A conversation has been held and checked.
+    ConversationChecked {
+        /// The scenario's id in the report.
+        scenario_id: &'a str,
+        /// Which repeat it was, from 1, if there are several.
+        repeat: Option<usize>,
+        /// How many of its turns were never started.
+        turns_left: usize,
+        /// The verdicts.
+        attempt: &'a Attempt,
+    },
+}
