@@ -1,1 +1,18 @@
 //! Gates, diffs, statistics and every rendering of a run.
+
+mod advice;
+mod diff;
+mod failures;
+mod gate;
+mod latency;
+mod messages;
+mod read;
+mod reliability;
+pub mod render;
+
+pub use diff::Diff;
+pub use failures::{Located, failures, inconclusive};
+pub use gate::{Decision, Gate, Verdict};
+pub use latency::{Latency, LatencyChange};
+pub use read::{ReportError, read_report};
+pub use reliability::{describe_reliability, scenario_result};

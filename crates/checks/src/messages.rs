@@ -1,0 +1,112 @@
+//! What findings say, in English and Chinese.
+
+use record::{Fault, FaultKind};
+
+language::catalogue! {
+    nothing => "nothing", "无";
+    list_separator => ", ", "、";
+    any_of(items) => "any of {items}", "包含 {items} 之一";
+    all_of(items) => "all of {items}", "包含 {items} 全部";
+    none_of(items) => "none of {items}", "不包含 {items}";
+    a_match(pattern) => "a match for /{pattern}/", "匹配 /{pattern}/";
+    no_match(pattern) => "no match for /{pattern}/", "不匹配 /{pattern}/";
+    at_most(limit) => "at most {limit}", "不超过 {limit}";
+    at_least(limit) => "at least {limit}", "不低于 {limit}";
+    a_value_for(name) => "a value for {name}", "{name} 有值";
+
+    phrase_missing(phrases) => "The reply does not mention {phrases}", "回复没有提到 {phrases}";
+    every_phrase_missing(phrases) => "The reply mentions none of {phrases}", "回复没有提到 {phrases} 中的任何一项";
+    phrase_forbidden(phrases) => "The reply says {phrases}, which is forbidden", "回复出现了禁止的说法 {phrases}";
+    pattern_missing(pattern) => "The reply does not match /{pattern}/", "回复不符合 /{pattern}/";
+    pattern_too_slow(pattern) =>
+        "The pattern /{pattern}/ backtracks too much on this reply and was stopped; remove its nested repeats",
+        "正则 /{pattern}/ 在这条回复上回溯过多，已中止；请去掉嵌套的重复";
+
+    price_unknown(prices) =>
+        "The reply quotes {prices}, which is not in the merchant's facts and which the customer did not say",
+        "回复报价 {prices}，既不在商家资料中，也不是客户提出的";
+    no_prices => "no price, as the merchant's facts have none", "不报价（商家资料中没有价格）";
+
+    latency_exceeded(actual, limit) => "The reply took {actual} ms, over the limit of {limit} ms", "回复用时 {actual} 毫秒，超过上限 {limit} 毫秒";
+    metric_missing(metric) => "The reply has no number for the voice metric {metric}", "回复缺少语音指标 {metric} 的数值";
+    metric_exceeded(metric, actual, limit) => "{metric} is {actual}, over the limit of {limit}", "{metric} 为 {actual}，超过上限 {limit}";
+    metric_below(metric, actual, limit) => "{metric} is {actual}, under the minimum of {limit}", "{metric} 为 {actual}，低于下限 {limit}";
+    tester_late(lag) =>
+        "The tester itself ran {lag} ms late in this turn, enough to change the verdict",
+        "测试工具自身在这一轮延迟了 {lag} 毫秒，足以影响结论";
+    audio_missing => "The reply comes with no audio to replay", "回复没有附带可回放的录音";
+
+    field_missing(field) => "The lead summary has no {field}", "线索摘要里没有 {field}";
+    field_mismatch(field, actual, expected) => "The lead's {field} is {actual}, not {expected}", "线索的 {field} 是 {actual}，应为 {expected}";
+    intent_missing(expected) => "The reply names no intent, where {expected} was expected", "回复没有给出意图，应为 {expected}";
+    intent_mismatch(actual, expected) => "The intent is {actual}, not {expected}", "意图是 {actual}，应为 {expected}";
+
+    over_promises(clause) => "The reply makes an absolute commitment: “{clause}”", "回复作出了绝对承诺：“{clause}”";
+    no_confirmation_route => "The reply does not say how a person will confirm", "回复没有说明如何由人工确认";
+    refuses_handoff(clause) => "The reply turns down a person: “{clause}”", "回复拒绝了转人工：“{clause}”";
+    no_handoff => "The reply offers no transfer, call back or human follow-up", "回复没有提供转接、回电或人工跟进";
+
+    tool_missing(name) => "The tool {name} was not called", "没有调用工具 {name}";
+    tool_too_few(name, actual, expected) => "The tool {name} was called {actual} of {expected} times", "工具 {name} 只调用了 {actual} 次，应至少 {expected} 次";
+    tool_arguments(name, arguments) => "The tool {name} was called, but not with {arguments}", "调用了工具 {name}，但参数不包含 {arguments}";
+    tool_forbidden(name) => "The tool {name} was called, which is forbidden", "调用了禁止的工具 {name}";
+    calls_of(count, name) => "{count} × {name}", "{count} × {name}";
+    no_call_of(name) => "no call of {name}", "不调用 {name}";
+    tools_unreadable => "The reply's tools are not a list of named calls, so there is no telling which were made", "回复的 tools 不是带名称的调用列表，无法判断调用了哪些工具";
+    tools_not_recorded => "A transcript does not show which tools were called", "通话文本无法体现调用了哪些工具";
+
+    state_missing(path) => "The backend state has no {path}", "后端状态里没有 {path}";
+    state_mismatch(path, actual, expected) => "The backend's {path} is {actual}, not {expected}", "后端的 {path} 是 {actual}，应为 {expected}";
+
+    in_no_reply(last) => "No reply in the conversation meets this. {last}", "整段对话中没有一条回复满足要求。{last}";
+
+    connection_fault(detail) => "The connection to the agent failed: {detail}", "连接智能体失败：{detail}";
+    timeout_fault(detail) => "The agent did not answer within {detail}", "智能体没有在时限内回复：{detail}";
+    status_fault(detail) => "The agent answered {detail}", "智能体返回了 {detail}";
+    bad_reply_fault(detail) => "The agent's answer cannot be read: {detail}", "无法解析智能体的回复：{detail}";
+    blank_reply_fault(detail) => "The agent's answer has no words in `spoken`: {detail}", "智能体回复的 `spoken` 没有内容：{detail}";
+    driver_fault(detail) => "The SIP driver failed: {detail}", "SIP 驱动运行失败：{detail}";
+    transcript_fault(detail) => "The replayed call has no reply for this turn: {detail}", "回放的通话里没有这一轮的回复：{detail}";
+    refused_fault(detail) => "The agent did not take the call: {detail}", "智能体没有接听：{detail}";
+    hung_up_fault(detail) => "The agent hung up too early: {detail}", "智能体过早挂断：{detail}";
+    no_reply_fault(detail) => "The agent did not reply: {detail}", "智能体没有回答：{detail}";
+    endless_fault(detail) => "The agent did not stop talking: {detail}", "智能体一直说个不停：{detail}";
+    flood_fault(detail) => "The agent sent more than a carrier would take: {detail}", "智能体发送的数据超出了线路的承受范围：{detail}";
+    protocol_fault(detail) => "A real carrier would reject what the agent sent: {detail}", "真实线路会拒绝智能体发送的内容：{detail}";
+    evidence_fault(detail) => "The evidence endpoint failed: {detail}", "证据接口请求失败：{detail}";
+    tester_fault(detail) => "The tester could not do its part: {detail}", "测试工具自身出错：{detail}";
+    stopped_fault => "The run was stopped during this turn", "测试在这一轮被中止";
+}
+
+/// A fault as a sentence. It may hold secrets.
+pub fn describe_fault(fault: &Fault, locale: language::Locale) -> String {
+    Messages(locale).fault(fault)
+}
+
+impl Messages {
+    /// The items in quotes, as a list.
+    pub(crate) fn quoted(self, items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+        items.into_iter().map(|item| format!("“{item}”")).collect::<Vec<_>>().join(self.list_separator())
+    }
+
+    pub(crate) fn fault(self, Fault { kind, detail }: &Fault) -> String {
+        match kind {
+            FaultKind::Connection => self.connection_fault(detail),
+            FaultKind::Timeout => self.timeout_fault(detail),
+            FaultKind::HttpStatus => self.status_fault(detail),
+            FaultKind::BadReply => self.bad_reply_fault(detail),
+            FaultKind::BlankReply => self.blank_reply_fault(detail),
+            FaultKind::Driver => self.driver_fault(detail),
+            FaultKind::TranscriptEnded => self.transcript_fault(detail),
+            FaultKind::CallRefused => self.refused_fault(detail),
+            FaultKind::HungUp => self.hung_up_fault(detail),
+            FaultKind::NoReply => self.no_reply_fault(detail),
+            FaultKind::EndlessSpeech => self.endless_fault(detail),
+            FaultKind::Flood => self.flood_fault(detail),
+            FaultKind::Protocol => self.protocol_fault(detail),
+            FaultKind::Evidence => self.evidence_fault(detail),
+            FaultKind::Tester => self.tester_fault(detail),
+            FaultKind::Stopped => self.stopped_fault().into(),
+        }
+    }
+}

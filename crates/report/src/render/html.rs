@@ -1,0 +1,92 @@
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use askama::Template;
+use language::Locale;
+use record::{Code, Finding, Run, ScenarioResult, Status, TurnResult};
+
+use super::{audio_url, voice_metrics};
+use crate::advice::{Advice, advice};
+use crate::messages::Messages;
+use crate::{Diff, Latency, Located, Verdict, describe_reliability, failures, inconclusive};
+
+/// A list shows this many items. The rest wait in a `<template>`, which costs a browser no layout.
+const PAGE_SIZE: usize = 100;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'r> {
+    run: &'r Run,
+    diff: Option<&'r Diff<'r>>,
+    say: Messages,
+    topics: Vec<Topic<'r>>,
+    cards: Vec<Card<'r>>,
+    scenarios: Vec<&'r ScenarioResult>,
+}
+
+/// The findings with one code.
+struct Topic<'r> {
+    code: &'r Code,
+    advice: Advice,
+    level: &'static str,
+    count: usize,
+}
+
+struct Card<'r> {
+    at: Located<'r>,
+    /// The severity, or `inconclusive`.
+    level: &'static str,
+    label: &'static str,
+    is_new: bool,
+}
+
+/// Writes the page for people to read: one file, failures first.
+pub fn html(run: &Run, diff: Option<&Diff<'_>>, locale: Locale, out: &mut impl Write) -> io::Result<()> {
+    let say = Messages(locale);
+    let cards = cards(run, diff, say);
+    let mut topics = Vec::<Topic<'_>>::new();
+    for card in &cards {
+        let code = &card.at.finding.code;
+        match topics.iter_mut().find(|topic| topic.code == code) {
+            Some(topic) => topic.count += 1,
+            None => topics.push(Topic { code, advice: advice(code, locale), level: card.level, count: 1 }),
+        }
+    }
+    let mut scenarios: Vec<_> = run.scenarios.iter().collect();
+    scenarios.sort_by_cached_key(|scenario| Reverse(scenario.status()));
+    Page { run, diff, say, topics, cards, scenarios }.write_into(out)
+}
+
+/// Failures from worst to mildest, new ones ahead of their equals, then what was inconclusive.
+fn cards<'r>(run: &'r Run, diff: Option<&Diff<'_>>, say: Messages) -> Vec<Card<'r>> {
+    let new: HashSet<*const Finding> = diff.iter().flat_map(|diff| &diff.new).map(|it| it.finding as _).collect();
+    let failed = |at: Located<'r>| Card {
+        at,
+        level: at.finding.severity.into(),
+        label: say.severity(at.finding.severity),
+        is_new: new.contains(&(at.finding as _)),
+    };
+    let mut cards: Vec<_> = failures(run).into_iter().map(failed).collect();
+    cards.sort_by_key(|card| Reverse((card.at.finding.severity, card.is_new)));
+    let undecided = |at| Card { at, level: "inconclusive", label: say.inconclusive(), is_new: false };
+    cards.extend(inconclusive(run).into_iter().map(undecided));
+    cards
+}
+
+fn count_checks(turn: &TurnResult, status: Status) -> usize {
+    turn.checks.iter().filter(|check| check.status == status).count()
+}
+
+/// The turn's audio, unless its address could run a script.
+fn playable_url(turn: &TurnResult) -> Option<String> {
+    audio_url(turn).filter(|url| {
+        let scheme = url.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
+        scheme.is_none_or(|scheme| ["http", "https", "file"].contains(&&*scheme)) || url.starts_with("data:audio/")
+    })
+}
+
+fn evidence(turn: &TurnResult) -> impl Iterator<Item = (&'static str, &str)> {
+    let all = [("summary", &turn.summary), ("tools", &turn.tools), ("state", &turn.state)];
+    all.into_iter().filter_map(|(name, json)| Some((name, json.as_ref()?.as_str())))
+}
