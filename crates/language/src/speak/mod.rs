@@ -1,7 +1,6 @@
 //! Written text into the words that a voice says.
 
 mod english;
-mod english_numbers;
 mod mandarin;
 
 use std::sync::OnceLock;

@@ -42,6 +42,8 @@ fn times_and_dates() {
         by 5 p.m. on Friday => by five P M on friday
         until 5 p.m. Then we close => until five P M. then we close
         Mon-Fri 9am-5pm => monday to friday nine A M to five P M
+        7:00 p.m. Tuesday => seven P M tuesday
+        on 3/4 or by 12/25 => on march fourth or by december twenty fifth
         9:00-17:00 => nine o'clock to seventeen hundred
         2026-03-04 => march fourth, twenty twenty six
         3/14/2005 or 14/3/99 => march fourteenth, two thousand five or march fourteenth, ninety nine
@@ -64,6 +66,10 @@ fn phones_addresses_and_codes() {
         your code is 4821, ext. 204 => your code is four eight two one, extension two zero four
         Write to j.lee_7@north-side.com. => write to J dot lee underscore seven at north dash side dot com.
         see https://example.org/book => see example dot org slash book
+        call 555-1000 or 911 => call five five five, one zero zero zero or nine one one
+        1-800-FLOWERS => one, eight zero zero, FLOWERS
+        4111 1111 1111 1234 => four one one one, one one one one, one one one one, one two three four
+        order 500 units => order five hundred units
         press # or * => press pound or star",
     );
 }

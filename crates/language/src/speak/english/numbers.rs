@@ -1,6 +1,6 @@
 //! Figures as English words.
 
-use super::{figures, quantity};
+use crate::speak::{figures, quantity};
 
 const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
                      sixteen seventeen eighteen nineteen";
