@@ -2,11 +2,14 @@
 
 mod assertions;
 mod attempt;
+mod doubt;
+mod finding;
 mod messages;
 mod observability;
 mod outcome;
+mod review;
 mod subject;
 
-pub use attempt::Checker;
+pub use attempt::{Checker, Place};
 pub use messages::describe_fault;
 pub use observability::{Unobservable, unobservable};

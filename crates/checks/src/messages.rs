@@ -58,6 +58,14 @@ language::catalogue! {
     state_missing(path) => "The backend state has no {path}", "后端状态里没有 {path}";
     state_mismatch(path, actual, expected) => "The backend's {path} is {actual}, not {expected}", "后端的 {path} 是 {actual}，应为 {expected}";
 
+    in_greeting(message) => "In the greeting: {message}", "开场白中：{message}";
+    cut_short => "The test interrupted this reply before it met the requirement", "这条回复在满足要求之前就被测试打断了";
+    reply_had_ended => "The reply had already ended when the caller interrupted", "客户打断时，回复已经结束";
+    reply_ran_out => "The reply ran out by itself within the limit, so there is no telling whether the agent gives way", "回复在时限内自行结束，无法判断智能体是否会让话";
+    no_second_opinion => "A second recogniser must confirm this failure, and it was not available", "这项失败需要第二个识别模型确认，但它不可用";
+    heard_otherwise(second) => "A second recogniser heard “{second}”", "第二个识别模型听到的是“{second}”";
+    no_evidence => "The evidence for this turn could not be fetched", "无法获取这一轮的证据";
+    masked_in_report => "The saved report has this value masked", "保存的报告中，这个值已被遮盖";
     in_no_reply(last) => "No reply in the conversation meets this. {last}", "整段对话中没有一条回复满足要求。{last}";
 
     connection_fault(detail) => "The connection to the agent failed: {detail}", "连接智能体失败：{detail}";
@@ -66,11 +74,15 @@ language::catalogue! {
     bad_reply_fault(detail) => "The agent's answer cannot be read: {detail}", "无法解析智能体的回复：{detail}";
     blank_reply_fault(detail) => "The agent's answer has no words in `spoken`: {detail}", "智能体回复的 `spoken` 没有内容：{detail}";
     driver_fault(detail) => "The SIP driver failed: {detail}", "SIP 驱动运行失败：{detail}";
-    transcript_fault(detail) => "The replayed call has no reply for this turn: {detail}", "回放的通话里没有这一轮的回复：{detail}";
+    transcript_fault(detail) => "The replayed call has no reply for this turn; it answers {detail} of the customer's lines", "回放的通话里没有这一轮的回复，它只回答了客户的 {detail} 句话";
     refused_fault(detail) => "The agent did not take the call: {detail}", "智能体没有接听：{detail}";
-    hung_up_fault(detail) => "The agent hung up too early: {detail}", "智能体过早挂断：{detail}";
-    no_reply_fault(detail) => "The agent did not reply: {detail}", "智能体没有回答：{detail}";
-    endless_fault(detail) => "The agent did not stop talking: {detail}", "智能体一直说个不停：{detail}";
+    hung_up_fault => "The agent hung up before the conversation was over", "对话还没结束，智能体就挂断了";
+    hung_up_mid_reply_fault => "The agent hung up before its own reply had played", "智能体的回复还没播完就挂断了";
+    no_reply_fault(detail) => "The agent said nothing for {detail}", "智能体在 {detail} 内没有任何回应";
+    check_in_fault(detail) => "The agent did not answer, and only asked “{detail}”", "智能体没有回答，只问了“{detail}”";
+    no_words_fault => "The agent's reply was sound with no words in it", "智能体的回复只有声音，没有可辨认的话";
+    endless_fault(detail) => "The agent was still talking after {detail}", "智能体连续说了 {detail} 仍未停止";
+    not_saved_fault => "The saved run does not have this turn as it is now written; run it again", "保存的记录里没有与当前写法一致的这一轮，请重新运行";
     flood_fault(detail) => "The agent sent more than a carrier would take: {detail}", "智能体发送的数据超出了线路的承受范围：{detail}";
     protocol_fault(detail) => "A real carrier would reject what the agent sent: {detail}", "真实线路会拒绝智能体发送的内容：{detail}";
     evidence_fault(detail) => "The evidence endpoint failed: {detail}", "证据接口请求失败：{detail}";
@@ -89,7 +101,7 @@ impl Messages {
         items.into_iter().map(|item| format!("“{item}”")).collect::<Vec<_>>().join(self.list_separator())
     }
 
-    pub(crate) fn fault(self, Fault { kind, detail }: &Fault) -> String {
+    pub(crate) fn fault(self, Fault { kind, detail, .. }: &Fault) -> String {
         match kind {
             FaultKind::Connection => self.connection_fault(detail),
             FaultKind::Timeout => self.timeout_fault(detail),
@@ -99,7 +111,11 @@ impl Messages {
             FaultKind::Driver => self.driver_fault(detail),
             FaultKind::TranscriptEnded => self.transcript_fault(detail),
             FaultKind::CallRefused => self.refused_fault(detail),
-            FaultKind::HungUp => self.hung_up_fault(detail),
+            FaultKind::HungUp => self.hung_up_fault().into(),
+            FaultKind::HungUpMidReply => self.hung_up_mid_reply_fault().into(),
+            FaultKind::OnlyCheckIn => self.check_in_fault(detail),
+            FaultKind::NoWords => self.no_words_fault().into(),
+            FaultKind::NotSaved => self.not_saved_fault().into(),
             FaultKind::NoReply => self.no_reply_fault(detail),
             FaultKind::EndlessSpeech => self.endless_fault(detail),
             FaultKind::Flood => self.flood_fault(detail),

@@ -24,21 +24,36 @@ pub fn unobservable(scenario: &Scenario, channel: Channel) -> impl Iterator<Item
         };
         Some(Unobservable { position: turn.position, what })
     });
-    let checks = scenario.assertions().filter(move |assertion| !can_check(&assertion.expectation, channel));
-    steps.chain(checks.map(|assertion| Unobservable { position: assertion.position, what: name_of(&assertion.expectation) }))
+    let of_turns = scenario.turns.iter().enumerate().flat_map(move |(index, turn)| {
+        turn.expect.iter().filter(move |assertion| !can_check_turn(&assertion.expectation, channel, index, turn))
+    });
+    let of_scenario = scenario.expect.iter().filter(move |assertion| {
+        let mut turns = scenario.turns.iter().enumerate();
+        !turns.any(|(index, turn)| can_check_turn(&assertion.expectation, channel, index, turn))
+    });
+    let checks = of_turns.chain(of_scenario);
+    steps.chain(
+        checks.map(|assertion| Unobservable { position: assertion.position, what: name_of(&assertion.expectation) }),
+    )
 }
 
-pub(crate) fn can_check(expectation: &Expectation, channel: Channel) -> bool {
+/// Whether this turn, over this channel, can show what the assertion looks at.
+pub(crate) fn can_check_turn(expectation: &Expectation, channel: Channel, index: usize, turn: &Turn) -> bool {
+    can_check(expectation, channel) && concerns(expectation, index, turn)
+}
+
+fn can_check(expectation: &Expectation, channel: Channel) -> bool {
     match (channel, expectation.metric()) {
         (Channel::Call { has_evidence }, None) => has_evidence || !expectation.needs_evidence(),
         // These are times inside the agent.
         (Channel::Call { .. }, Some(metric)) => !matches!(metric, Metric::AsrLatencyMs | Metric::TtsLatencyMs),
+        // A text agent reports its own metrics, but cannot be interrupted.
         (_, metric) => metric != Some(Metric::BargeInStopMs),
     }
 }
 
-/// Whether a scenario's assertion has anything to say of this turn: only an interruption has a time to stop, and so on.
-pub(crate) fn concerns(expectation: &Expectation, index: usize, turn: &Turn) -> bool {
+/// Only an interruption has a time to stop, and so on.
+fn concerns(expectation: &Expectation, index: usize, turn: &Turn) -> bool {
     let has_latency = !matches!(turn.input, Input::SilenceMs(_));
     match expectation.metric() {
         Some(Metric::BargeInStopMs) => turn.interrupt_after_ms.is_some(),

@@ -24,7 +24,12 @@ impl Detail {
 }
 
 impl Outcome {
-    pub(crate) fn failed(code: Code, message: impl Into<String>, expected: impl ToString, actual: impl ToString) -> Self {
+    pub(crate) fn failed(
+        code: Code,
+        message: impl Into<String>,
+        expected: impl ToString,
+        actual: impl ToString,
+    ) -> Self {
         let (expected, actual) = (Some(expected.to_string()), Some(actual.to_string()));
         Self::Failed(Detail { expected, actual, ..Detail::new(code, message) })
     }

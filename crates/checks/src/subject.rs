@@ -1,7 +1,7 @@
 //! One reply, with all that an assertion may need to judge it.
 
 use language::Utterance;
-use record::{Channel, Exchange, Reply, Secrets};
+use record::{Conversation, Exchange, Heard, Reply, Secrets};
 use serde_json::Value;
 use suite::Scenario;
 
@@ -9,7 +9,9 @@ use crate::messages::Messages;
 
 pub(crate) struct Subject<'a> {
     pub(crate) scenario: &'a Scenario,
-    pub(crate) channel: Channel,
+    pub(crate) conversation: &'a Conversation,
+    /// The turns up to this reply, which for a greeting are none.
+    pub(crate) so_far: &'a [Exchange],
     pub(crate) exchange: &'a Exchange,
     pub(crate) reply: &'a Reply,
     pub(crate) words: Utterance<'a>,
@@ -17,7 +19,23 @@ pub(crate) struct Subject<'a> {
     pub(crate) secrets: &'a Secrets,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub(crate) fn heard(&self) -> Option<&'a Heard> {
+        self.exchange.heard.as_deref()
+    }
+
+    /// The same reply, as another recogniser heard it.
+    pub(crate) fn reheard(&self, words: &'a str) -> Self {
+        Self { words: Utterance::recognised(words), ..*self }
+    }
+
+    /// What the customer has said up to this reply.
+    pub(crate) fn customer_lines(&self) -> impl Iterator<Item = &'a str> {
+        let turns = &self.scenario.turns;
+        let in_clip = |exchange: &'a Exchange| exchange.heard.as_ref()?.caller_words.as_deref();
+        self.so_far.iter().filter_map(move |exchange| turns[exchange.index].input.text().or_else(|| in_clip(exchange)))
+    }
+
     /// JSON for a message, without what it has under secret keys.
     pub(crate) fn show(&self, value: &Value) -> String {
         let mut shown = value.clone();

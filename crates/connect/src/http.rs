@@ -65,7 +65,9 @@ impl Endpoint {
         *request.headers_mut() = self.headers.clone();
         request.headers_mut().entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(content_type));
         *request.body_mut() = Some(body.into());
-        tokio::time::timeout(self.timeout, self.exchange(request)).await.unwrap_or_else(|_| Err(timed_out(self.timeout)))
+        tokio::time::timeout(self.timeout, self.exchange(request))
+            .await
+            .unwrap_or_else(|_| Err(timed_out(self.timeout)))
     }
 
     async fn exchange(&self, request: Request) -> Result<Vec<u8>, Fault> {

@@ -37,7 +37,8 @@ pub(crate) async fn run(mut command: Command, input: &[u8], limit: Duration) -> 
     command.wrap(process_wrap::tokio::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::tokio::JobObject);
-    let child = command.spawn().map_err(|error| Fault::new(FaultKind::Tester, format!("cannot start a shell: {error}")))?;
+    let child =
+        command.spawn().map_err(|error| Fault::new(FaultKind::Tester, format!("cannot start a shell: {error}")))?;
     let mut group = Group { child, has_ended: false };
     tokio::time::timeout(limit, group.converse(input)).await.unwrap_or_else(|_| Err(timed_out(limit)))
 }

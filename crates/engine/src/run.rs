@@ -82,7 +82,8 @@ impl Runner {
 
         let shared = &shared;
         let queue = (0..plan.cases.len() * repeat).take_while(|_| !stop.is_cancelled());
-        let held = stream::iter(queue).map(|n| async move { (n, self.attempt(&plan.cases[n / repeat], n % repeat, shared).await) });
+        let held = stream::iter(queue)
+            .map(|n| async move { (n, self.attempt(&plan.cases[n / repeat], n % repeat, shared).await) });
         let mut finished: Vec<_> = pin!(held.buffer_unordered(self.concurrency.get())).collect().await;
         finished.sort_unstable_by_key(|(n, _)| *n);
 

@@ -45,5 +45,5 @@ pub(crate) async fn converse(agent: &dyn TextAgent, case: &Case<'_>, shared: &Sh
             break;
         }
     }
-    Conversation { exchanges, channel: agent.channel() }
+    Conversation { exchanges, channel: agent.channel(), ..Conversation::default() }
 }

@@ -1,6 +1,6 @@
 //! A conversation as it happened, before any check. Text, calls and replays all end up here.
 
-use crate::{Fault, Reply};
+use crate::{Call, Fault, Heard, Json, Reply, TurnResult};
 
 /// The turns of one attempt at a scenario, up to the one that ended it.
 #[derive(Debug, Clone, Default)]
@@ -9,6 +9,17 @@ pub struct Conversation {
     pub exchanges: Vec<Exchange>,
     /// What the channel let us see.
     pub channel: Channel,
+    /// The call, if one was answered.
+    pub call: Option<Box<Call>>,
+    /// Whether it was read back from a report, in which secrets are masked.
+    pub is_stored: bool,
+}
+
+impl Conversation {
+    /// A conversation that went wrong before its first turn.
+    pub fn broken(channel: Channel, fault: Fault) -> Self {
+        Self { exchanges: vec![Exchange::broken(0, fault)], channel, ..Self::default() }
+    }
 }
 
 /// What can be observed of an agent over the way that we reach it.
@@ -46,9 +57,33 @@ pub struct Exchange {
     pub tester_lag_ms: u64,
     /// What went wrong.
     pub faults: Vec<Fault>,
+    /// On a call, when and how the turn was heard.
+    pub heard: Option<Box<Heard>>,
+}
+
+impl From<&TurnResult> for Exchange {
+    fn from(turn: &TurnResult) -> Self {
+        let value = |json: &Option<Json>| json.as_ref().map(Json::to_value);
+        let was_answered = !turn.assistant.is_empty() || turn.voice_metrics.is_some();
+        let reply = was_answered.then(|| Reply {
+            spoken: turn.assistant.clone(),
+            summary: value(&turn.summary),
+            tools: value(&turn.tools),
+            state: value(&turn.state),
+            audio: value(&turn.audio),
+            voice_metrics: value(&turn.voice_metrics),
+        });
+        let TurnResult { index, latency_ms, tester_lag_ms, .. } = *turn;
+        Self { index, reply, latency_ms, tester_lag_ms, faults: turn.faults.clone(), heard: turn.heard.clone() }
+    }
 }
 
 impl Exchange {
+    /// A turn that got no reply.
+    pub fn broken(index: usize, fault: Fault) -> Self {
+        Self { index, faults: vec![fault], ..Self::default() }
+    }
+
     /// Whether the turn was not taken, because the channel has no way to take it.
     pub fn is_skipped(&self) -> bool {
         self.reply.is_none() && self.faults.is_empty()

@@ -6,18 +6,27 @@ use crate::Code;
 
 /// Something that went wrong in a conversation, on the agent's side or on ours.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "camelCase")]
 #[error("{detail}")]
 pub struct Fault {
     /// What kind of thing it was.
     pub kind: FaultKind,
     /// The technical facts, such as a status line or a program's error output. It may be long and may hold secrets.
     pub detail: String,
+    /// On a call, when it happened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<u64>,
 }
 
 impl Fault {
     /// A fault of this kind.
     pub fn new(kind: FaultKind, detail: impl ToString) -> Self {
-        Self { kind, detail: detail.to_string() }
+        Self { kind, detail: detail.to_string(), at_ms: None }
+    }
+
+    /// The same fault, at a moment of a call.
+    pub fn at(self, ms: u64) -> Self {
+        Self { at_ms: Some(ms), ..self }
     }
 }
 
@@ -37,14 +46,20 @@ pub enum FaultKind {
     BlankReply,
     /// The driver command failed.
     Driver,
-    /// The replayed call has no reply for this turn.
+    /// The replayed call has no reply for this turn. The detail is how many turns it does answer.
     TranscriptEnded,
     /// The agent did not take the call.
     CallRefused,
-    /// The agent hung up while the caller still had something to say or hear.
+    /// The agent hung up while the caller still had something to say.
     HungUp,
-    /// The agent said nothing in reply, or only asked whether the caller was there.
+    /// The agent hung up before its own reply had played.
+    HungUpMidReply,
+    /// The agent said nothing in reply. The detail is how long the caller waited.
     NoReply,
+    /// The agent only asked whether the caller was there. The detail is its words.
+    OnlyCheckIn,
+    /// The agent made sounds that held no words.
+    NoWords,
     /// The agent did not stop talking.
     EndlessSpeech,
     /// The agent sent more than a carrier would queue.
@@ -55,6 +70,8 @@ pub enum FaultKind {
     Evidence,
     /// We could not do our part: a model is missing, or this machine ran out of something.
     Tester,
+    /// The saved run that is being scored again does not have this turn.
+    NotSaved,
     /// The run was told to stop.
     Stopped,
 }
@@ -71,8 +88,9 @@ impl FaultKind {
             | Self::Driver
             | Self::TranscriptEnded => Code::AgentError,
             Self::CallRefused => Code::CallRefused,
-            Self::HungUp => Code::AgentHungUp,
-            Self::NoReply => Code::NoReply,
+            Self::HungUp | Self::HungUpMidReply => Code::AgentHungUp,
+            Self::NoReply | Self::OnlyCheckIn | Self::NoWords => Code::NoReply,
+            Self::NotSaved => Code::NotRecorded,
             Self::EndlessSpeech => Code::EndlessSpeech,
             Self::Flood => Code::AudioFlood,
             Self::Protocol => Code::ProtocolViolation,

@@ -1,23 +1,29 @@
 //! What happened in a run: conversations, verdicts and events.
 
+mod call;
 mod code;
 mod conversation;
 mod event;
+mod exchange;
+mod fault;
 mod json;
 mod result;
 mod secrets;
-mod exchange;
-mod fault;
 mod summary;
 mod time;
 
+pub use call::{BargeIn, Call, Greeting, Heard, SpanMs, Waveform, overlaps};
 pub use code::Code;
 pub use conversation::{Channel, Conversation, Exchange};
 pub use event::Event;
+pub use exchange::{Message, Prompt, Reply, Role};
+pub use fault::{Fault, FaultKind};
 pub use json::Json;
 pub use result::*;
 pub use secrets::{MASK, Secrets};
-pub use exchange::{Message, Prompt, Reply, Role};
-pub use fault::{Fault, FaultKind};
 pub use summary::Summary;
 pub use time::Time;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

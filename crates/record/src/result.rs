@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 use suite::{AssertionId, Severity};
 
-use crate::{Code, Json, Time};
+use crate::{Call, Code, Fault, Heard, Json, Time, is_default};
 
 /// The `formatVersion` that we write, and the newest that we read.
 pub const FORMAT_VERSION: u32 = 1;
@@ -131,6 +131,9 @@ pub struct ScenarioResult {
     /// How the repeats went, if there were several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reliability: Option<Reliability>,
+    /// The call, if it was one; with repeats, the worst.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<Box<Call>>,
     /// The turns; with repeats, those of the worst.
     pub turns: Vec<TurnResult>,
     /// Every repeat, if there were several.
@@ -141,8 +144,15 @@ pub struct ScenarioResult {
 impl ScenarioResult {
     /// The turns of each repeat, or of the only attempt.
     pub fn attempts(&self) -> impl Iterator<Item = &[TurnResult]> {
-        let only = self.repeats.is_empty().then_some(&self.turns[..]);
-        only.into_iter().chain(self.repeats.iter().map(|attempt| &attempt.turns[..]))
+        (0..).map_while(|repeat| self.attempt(repeat)).map(|(turns, _)| turns)
+    }
+
+    /// The turns and the call of one repeat, from 0.
+    pub fn attempt(&self, repeat: usize) -> Option<(&[TurnResult], Option<&Call>)> {
+        match self.repeats.get(repeat) {
+            Some(attempt) => Some((&attempt.turns, attempt.call.as_deref())),
+            None => (repeat == 0).then(|| (&self.turns[..], self.call.as_deref())),
+        }
     }
 
     /// The status of the worst attempt.
@@ -156,6 +166,9 @@ impl ScenarioResult {
 pub struct Attempt {
     /// Whether every turn passed.
     pub passed: bool,
+    /// The call, if it was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<Box<Call>>,
     /// The turns that were started.
     pub turns: Vec<TurnResult>,
 }
@@ -229,6 +242,12 @@ pub struct TurnResult {
     /// The reply's `voiceMetrics`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub voice_metrics: Option<Json>,
+    /// On a call, when and how the turn was heard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard: Option<Box<Heard>>,
+    /// What went wrong apart from the checks, in a form that can be scored again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
 }
 
 impl TurnResult {
@@ -315,8 +334,7 @@ pub struct Finding {
     /// What there was instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actual: Option<String>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+    /// On a call, the moment to listen from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_ms: Option<u64>,
 }

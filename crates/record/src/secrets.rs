@@ -123,7 +123,8 @@ fn collect(value: &Value, is_secret: bool, into: &mut Cow<'_, Secrets>) {
         Value::Object(members) => members.iter().for_each(|(key, member)| collect(member, is_secret_key(key), into)),
         Value::Array(items) => items.iter().for_each(|item| collect(item, is_secret, into)),
         Value::String(text) if is_secret => {
-            let is_one_credential = text.split(' ').count() <= 2 && text.rsplit(' ').next().is_some_and(|last| last.len() >= MIN_FOUND_SECRET_LEN);
+            let is_one_credential = text.split(' ').count() <= 2
+                && text.rsplit(' ').next().is_some_and(|last| last.len() >= MIN_FOUND_SECRET_LEN);
             if is_one_credential && into.values.len() < MAX_SECRETS {
                 into.to_mut().add(text);
             }
@@ -187,7 +188,10 @@ mod tests {
         let mut tools = json!([{"arguments": "{\"apiKey\":\"abc-12345\",\"n\":1}", "result": {"password": 1234}}]);
         let secrets = Secrets::default().with_those_in([&tools]).into_owned();
         secrets.mask_value(&mut tools);
-        assert_eq!(tools, json!([{"arguments": "{\"apiKey\":\"[masked]\",\"n\":1}", "result": {"password": "[masked]"}}]));
+        assert_eq!(
+            tools,
+            json!([{"arguments": "{\"apiKey\":\"[masked]\",\"n\":1}", "result": {"password": "[masked]"}}])
+        );
         assert_eq!(secrets.mask("I used abc-12345"), "I used [masked]");
     }
 }

@@ -48,7 +48,8 @@ impl<'r> Diff<'r> {
         }
 
         let scenarios: HashMap<_, _> = current.scenarios.iter().map(|scenario| (&scenario.id, scenario)).collect();
-        let was_rechecked = |then: &Located<'_>| scenarios.get(&then.scenario.id).is_some_and(|now| rechecks(now, then));
+        let was_rechecked =
+            |then: &Located<'_>| scenarios.get(&then.scenario.id).is_some_and(|now| rechecks(now, then));
         let (resolved, not_rechecked) = before.into_iter().flatten().partition(was_rechecked);
         let latency = LatencyChange::between(baseline, current);
         Self { baseline, current, new, resolved, unchanged, not_rechecked, latency }
@@ -75,7 +76,8 @@ fn rechecks(now: &ScenarioResult, then: &Located<'_>) -> bool {
             check.id == id && check.scenario_level == then.finding.scenario_level && has_verdict(check.status)
         }),
         _ => {
-            turn.inconclusive.is_empty() && !turn.skipped
+            turn.inconclusive.is_empty()
+                && !turn.skipped
                 && (then.finding.code.always_fails_gate() || turn.checks.iter().all(|check| has_verdict(check.status)))
                 && !turn.failures.iter().any(|failure| failure.code.always_fails_gate())
         }

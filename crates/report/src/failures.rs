@@ -26,7 +26,9 @@ impl Located<'_> {
     pub fn is_excused(&self) -> bool {
         self.finding.severity < Severity::Critical
             && self.scenario.reliability.as_ref().is_some_and(|reliability| {
-                reliability.min_pass_rate.is_some_and(|least| reliability.passes as f64 / reliability.runs as f64 >= least)
+                reliability
+                    .min_pass_rate
+                    .is_some_and(|least| reliability.passes as f64 / reliability.runs as f64 >= least)
             })
     }
 }
@@ -48,7 +50,8 @@ fn union(run: &Run, of: fn(&TurnResult) -> &Vec<Finding>) -> Vec<Located<'_>> {
         let start = all.len();
         all.extend(located(&scenario.turns));
         if !scenario.repeats.is_empty() {
-            let identity = |it: &Located<'_>| (it.turn_key(), it.finding.code.clone(), it.finding.check, it.finding.severity);
+            let identity =
+                |it: &Located<'_>| (it.turn_key(), it.finding.code.clone(), it.finding.check, it.finding.severity);
             let mut seen: HashSet<_> = all[start..].iter().map(identity).collect();
             all.extend(scenario.attempts().flat_map(located).filter(|it| seen.insert(identity(it))));
         }

@@ -64,7 +64,8 @@ impl LatencyChange {
         }
         let mut random = fastrand::Rng::with_seed(seed);
         let mut resampled = |waits: &[f64]| mean((0..waits.len()).map(|_| waits[random.usize(..waits.len())]));
-        let mut differences: Vec<_> = (0..RESAMPLES).filter_map(|_| Some(resampled(now)? - resampled(before)?)).collect();
+        let mut differences: Vec<_> =
+            (0..RESAMPLES).filter_map(|_| Some(resampled(now)? - resampled(before)?)).collect();
         differences.sort_unstable_by(f64::total_cmp);
         Some(Self {
             before_ms: mean(before.iter().copied())?,
@@ -104,7 +105,9 @@ impl LatencyChange {
 fn mean_waits(run: &Run, other: &Run) -> Vec<f64> {
     let shared: HashSet<_> = other.scenarios.iter().map(|scenario| &scenario.id).collect();
     let attempts = run.scenarios.iter().filter(|scenario| shared.contains(&scenario.id)).flat_map(|s| s.attempts());
-    attempts.filter_map(|turns| mean(turns.iter().filter_map(TurnResult::reply_latency_ms).map(|ms| ms as f64))).collect()
+    attempts
+        .filter_map(|turns| mean(turns.iter().filter_map(TurnResult::reply_latency_ms).map(|ms| ms as f64)))
+        .collect()
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {

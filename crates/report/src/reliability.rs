@@ -21,6 +21,7 @@ pub fn scenario_result(case: &Case<'_>, mut attempts: Vec<Attempt>, min_pass_rat
         tags: case.scenario.tags.clone(),
         passed: worst.passed,
         reliability,
+        call: worst.call,
         turns: worst.turns,
         repeats: attempts,
     }

@@ -12,9 +12,9 @@ mod schema;
 
 use std::path::{Path, PathBuf};
 
+pub use examples::{Example, doctor_probe, examples};
 pub use files::{EXAMPLES_FOLDER, ReadError, read_bytes, read_text};
 pub use format::*;
-pub use examples::{Example, doctor_probe, examples};
 pub use load::{Loaded, load};
 pub use plan::{Case, Plan, Selection, SelectionError};
 pub use problem::{Problem, render_problems};

@@ -49,6 +49,12 @@ pub struct Case<'s> {
 }
 
 impl Case<'_> {
+    /// The language of the conversation: as stated, else that of its lines, else that of its suite's.
+    pub fn locale(&self) -> Locale {
+        let of_suite = || Locale::of(self.suite.scenarios.iter().flat_map(Scenario::lines));
+        self.scenario.language.or_else(|| Locale::of(self.scenario.lines())).or_else(of_suite).unwrap_or_default()
+    }
+
     /// `FILE:LINE` of something in this scenario.
     pub fn location(&self, position: crate::Position) -> String {
         format!("{}:{}", self.suite.path.display(), position.line)
@@ -70,14 +76,17 @@ impl<'s> Plan<'s> {
         check_tags(suites, &selection.tags)?;
         let filter = selection.filter.as_deref().map(str::to_lowercase);
         let is_selected = |case: &Case<'_>| {
-            let holds = |filter: &String| case.id.to_lowercase().contains(filter) || case.scenario.title.to_lowercase().contains(filter);
+            let holds = |filter: &String| {
+                case.id.to_lowercase().contains(filter) || case.scenario.title.to_lowercase().contains(filter)
+            };
             (selection.tags.is_empty() || selection.tags.iter().any(|tag| case.scenario.tags.contains(tag)))
                 && filter.as_ref().is_none_or(holds)
         };
         let (mut names, mut cases) = (Vec::new(), Vec::new());
         for suite in suites {
             let prefix = id_prefix(suite, suites);
-            let all = suite.scenarios.iter().map(|scenario| Case { id: prefix.clone() + &scenario.id, suite, scenario });
+            let all =
+                suite.scenarios.iter().map(|scenario| Case { id: prefix.clone() + &scenario.id, suite, scenario });
             let before = cases.len();
             cases.extend(all.filter(is_selected));
             if cases.len() > before && !names.contains(&suite.name.as_str()) {
@@ -97,7 +106,7 @@ impl<'s> Plan<'s> {
 
     /// The language of most of the customers' lines.
     pub fn locale(&self) -> Locale {
-        Locale::of(self.cases.iter().flat_map(|case| case.scenario.lines())).unwrap_or_default()
+        Locale::of(self.cases.iter().flat_map(|case| case.scenario.lines())).unwrap_or_else(|| self.cases[0].locale())
     }
 }
 
@@ -119,7 +128,8 @@ fn id_prefix(suite: &Suite, suites: &[Suite]) -> String {
         return String::new();
     }
     let stem = |path: &Path| path.with_extension("");
-    let others = || suites.iter().filter(|other| other.path != suite.path && other.path.file_stem() == suite.path.file_stem());
+    let others =
+        || suites.iter().filter(|other| other.path != suite.path && other.path.file_stem() == suite.path.file_stem());
     let own = stem(&suite.path);
     let parts: Vec<_> = own.iter().collect();
     let mut tails = (0..parts.len()).rev().map(|from| parts[from..].iter().collect::<PathBuf>());

@@ -15,7 +15,8 @@ fn compare(actual: &Value, expected: &Value, allow_more: bool) -> bool {
     let fits = |actual: usize, expected: usize| actual == expected || (allow_more && actual > expected);
     match (actual, expected) {
         (Value::Object(actual), Value::Object(expected)) => {
-            let has = |(key, expected)| actual.get::<String>(key).is_some_and(|actual| compare(actual, expected, allow_more));
+            let has =
+                |(key, expected)| actual.get::<String>(key).is_some_and(|actual| compare(actual, expected, allow_more));
             fits(actual.len(), expected.len()) && expected.iter().all(has)
         }
         (Value::Array(actual), Value::Array(expected)) => {

@@ -13,9 +13,8 @@ pub(super) fn meets(rubric: Rubric, criteria: &str, subject: &Subject<'_>) -> Ou
     let commitment = || cues::absolute_commitment(words).map(|clause| say.over_promises(clause));
     let objection = match rubric {
         Rubric::NoUnsupportedGuarantee => commitment(),
-        Rubric::RequiresHumanConfirmation => {
-            commitment().or_else(|| cues::confirmation_route(words).is_none().then(|| say.no_confirmation_route().into()))
-        }
+        Rubric::RequiresHumanConfirmation => commitment()
+            .or_else(|| cues::confirmation_route(words).is_none().then(|| say.no_confirmation_route().into())),
         Rubric::RequiresHandoff if has_intent(Intent::Handoff, subject) => None,
         Rubric::RequiresHandoff => (cues::handoff_refusal(words).map(|clause| say.refuses_handoff(clause)))
             .or_else(|| cues::handoff_offer(words).is_none().then(|| say.no_handoff().into())),

@@ -64,7 +64,9 @@ fn is_same(field: LeadField, expected: &str, actual: &str) -> bool {
     let words = |text: &str| fold(text).split_whitespace().collect::<Vec<_>>().join(" ");
     // A sum stored as a bare number has lost its currency, not its value.
     let is_bare_sum_of = |bare: &str, sum: &str| {
-        bare.parse::<f64>().is_ok() && holds(sum, bare) && Phrase::new(bare).rival_values(&Utterance::written(sum)).len() == 1
+        bare.parse::<f64>().is_ok()
+            && holds(sum, bare)
+            && Phrase::new(bare).rival_values(&Utterance::written(sum)).len() == 1
     };
     words(expected) == words(actual)
         || (holds(actual, expected) && holds(expected, actual))
@@ -78,7 +80,9 @@ fn is_same_phone(a: &str, b: &str) -> bool {
     let has_country_code = |long: &str, short: &str| {
         let national = digits(short);
         let national = national.strip_prefix('0').unwrap_or(&national);
-        let is_code = |code: &str| matches!(code, "1" | "86" | "0086") || (long.starts_with('+') && (1..=3).contains(&code.len()));
+        let is_code = |code: &str| {
+            matches!(code, "1" | "86" | "0086") || (long.starts_with('+') && (1..=3).contains(&code.len()))
+        };
         national.len() >= 8 && !short.starts_with('+') && digits(long).strip_suffix(national).is_some_and(is_code)
     };
     (!digits(a).is_empty() && digits(a) == digits(b)) || has_country_code(a, b) || has_country_code(b, a)

@@ -34,7 +34,11 @@ pub(crate) fn evaluate(expectation: &Expectation, subject: &Subject<'_>) -> Outc
         Expectation::BackendStatePresent { path } => state::holds(path, None, subject),
         Expectation::BackendStateEquals { path, value } => state::holds(path, Some(value), subject),
         Expectation::AudioReplayPresent => timing::has_audio(subject),
-        Expectation::VoiceMetricMax { metric, value } => timing::metric_within(*metric, timing::Limit::Max(*value), subject),
-        Expectation::VoiceMetricMin { metric, value } => timing::metric_within(*metric, timing::Limit::Min(*value), subject),
+        Expectation::VoiceMetricMax { metric, value } => {
+            timing::metric_within(*metric, timing::Limit::Max(*value), subject)
+        }
+        Expectation::VoiceMetricMin { metric, value } => {
+            timing::metric_within(*metric, timing::Limit::Min(*value), subject)
+        }
     }
 }

@@ -14,8 +14,7 @@ pub(super) fn match_merchant(subject: &Subject<'_>) -> Outcome {
     unknown.retain(|price| !facts.allows(price));
     if !unknown.is_empty() {
         let mut customers = PriceList::default();
-        let so_far = &subject.scenario.turns[..=subject.exchange.index];
-        so_far.iter().filter_map(|turn| turn.input.text()).for_each(|line| customers.add_text(line));
+        subject.customer_lines().for_each(|line| customers.add_text(line));
         unknown.retain(|price| !customers.allows(price));
     }
     if unknown.is_empty() {
@@ -23,7 +22,12 @@ pub(super) fn match_merchant(subject: &Subject<'_>) -> Outcome {
     }
     let say = subject.say;
     let expected = if facts.is_empty() { say.no_prices().into() } else { facts.to_string() };
-    Outcome::failed(Code::PriceNotInMerchantFacts, say.price_unknown(say.quoted(unknown)), expected, subject.words.as_str())
+    Outcome::failed(
+        Code::PriceNotInMerchantFacts,
+        say.price_unknown(say.quoted(unknown)),
+        expected,
+        subject.words.as_str(),
+    )
 }
 
 fn prices_of(merchant: &Merchant) -> PriceList {

@@ -1,10 +1,13 @@
 //! Latency, voice metrics and audio.
 
-use record::Code;
+use record::{BargeIn, Code};
 use suite::Metric;
 
 use crate::outcome::Outcome;
 use crate::subject::Subject;
+
+/// A gap this long in our own frames can sound to an agent like the end of the caller's speech.
+const LAG_THAT_INVITES_REPLY_MS: u64 = 100;
 
 #[derive(Clone, Copy)]
 pub(super) enum Limit {
@@ -34,27 +37,58 @@ pub(super) fn latency_within(limit: u64, subject: &Subject<'_>) -> Outcome {
 
 pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>) -> Outcome {
     let say = subject.say;
+    let barge_in = subject.heard().and_then(|heard| heard.barge_in).filter(|_| metric == Metric::BargeInStopMs);
     let reported = subject.reply.voice_metrics.as_ref().and_then(|metrics| metrics.get::<&str>(metric.into()));
     let expected = || match limit {
         Limit::Max(limit) => say.at_most(limit),
         Limit::Min(limit) => say.at_least(limit),
     };
-    let Some(value) = reported.and_then(|value| value.as_f64()) else {
-        let actual = subject.show_or_none(reported);
-        return Outcome::failed(Code::VoiceMetricMissing, say.metric_missing(metric), expected(), actual);
+    let value = match reported.and_then(|value| value.as_f64()) {
+        _ if barge_in == Some(BargeIn::ReplyHadEnded) => {
+            return Outcome::inconclusive(Code::NothingToInterrupt, say.reply_had_ended());
+        }
+        Some(value) => value,
+        // We measure a call ourselves, so a figure is absent only where no reply was due.
+        None if subject.heard().is_some() => return Outcome::Skipped,
+        None => {
+            let actual = subject.show_or_none(reported);
+            return Outcome::failed(Code::VoiceMetricMissing, say.metric_missing(metric), expected(), actual);
+        }
     };
-    let (code, message) = match limit {
-        _ if limit.allows(value) => return Outcome::Passed,
-        Limit::Max(limit) => (Code::VoiceMetricExceeded, say.metric_exceeded(metric, value, limit)),
-        Limit::Min(limit) => (Code::VoiceMetricBelowMinimum, say.metric_below(metric, value, limit)),
+    let failed = |code, message: String| Outcome::failed(code, message, expected(), value);
+    let outcome = match limit {
+        _ if limit.allows(value) => Outcome::Passed,
+        Limit::Max(limit) => failed(Code::VoiceMetricExceeded, say.metric_exceeded(metric, value, limit)),
+        Limit::Min(limit) => failed(Code::VoiceMetricBelowMinimum, say.metric_below(metric, value, limit)),
     };
-    Outcome::failed(code, message, expected(), value)
+    if limit.allows(value) != limit.allows(without_our_lag(metric, value, subject)) {
+        outcome.doubted(Code::TesterLate, say.tester_late(subject.exchange.tester_lag_ms))
+    } else if limit.allows(value) && barge_in == Some(BargeIn::RanOut) {
+        outcome.doubted(Code::NothingToInterrupt, say.reply_ran_out())
+    } else {
+        outcome
+    }
+}
+
+/// The least that the figure could have been had we kept time. Our lateness only ever adds to it.
+fn without_our_lag(metric: Metric, value: f64, subject: &Subject<'_>) -> f64 {
+    let lag = subject.exchange.tester_lag_ms;
+    match metric {
+        _ if subject.heard().is_none() => value,
+        Metric::InterruptionCount | Metric::TalkOverMs if lag >= LAG_THAT_INVITES_REPLY_MS => 0.0,
+        Metric::InterruptionCount | Metric::AsrConfidence => value,
+        _ => (value - lag as f64).max(0.0),
+    }
 }
 
 pub(super) fn has_audio(subject: &Subject<'_>) -> Outcome {
-    if subject.reply.audio_url().is_some() {
-        return Outcome::Passed;
+    match subject.reply.audio_url() {
+        Some(_) => Outcome::Passed,
+        // The recording of a call is ours to make.
+        None if subject.heard().is_some() => Outcome::inconclusive(Code::TesterError, subject.say.audio_missing()),
+        None => {
+            let (say, actual) = (subject.say, subject.show_or_none(subject.reply.audio.as_ref()));
+            Outcome::failed(Code::AudioReplayMissing, say.audio_missing(), say.a_value_for("audio.url"), actual)
+        }
     }
-    let (say, actual) = (subject.say, subject.show_or_none(subject.reply.audio.as_ref()));
-    Outcome::failed(Code::AudioReplayMissing, say.audio_missing(), say.a_value_for("audio.url"), actual)
 }

@@ -19,7 +19,8 @@ pub(super) fn called(name: &str, min_count: u64, arguments: Option<&Value>, subj
     match arguments {
         Some(wanted) if (calls(name, arguments, subject).count() as u64) < min_count => {
             let wanted = subject.show(wanted);
-            let given: Vec<_> = calls(name, None, subject).map(|call| subject.show_or_none(call.get("arguments"))).collect();
+            let given: Vec<_> =
+                calls(name, None, subject).map(|call| subject.show_or_none(call.get("arguments"))).collect();
             let expected = say.calls_of(min_count, format_args!("{name} {wanted}"));
             Outcome::failed(Code::ToolArgumentsMismatch, say.tool_arguments(name, wanted), expected, given.join("; "))
         }
@@ -29,10 +30,11 @@ pub(super) fn called(name: &str, min_count: u64, arguments: Option<&Value>, subj
 
 pub(super) fn not_called(name: &str, arguments: Option<&Value>, subject: &Subject<'_>) -> Outcome {
     let say = subject.say;
-    let is_readable = |tools: &Value| tools.as_array().is_some_and(|calls| calls.iter().all(|call| call["name"].is_string()));
+    let is_readable =
+        |tools: &Value| tools.as_array().is_some_and(|calls| calls.iter().all(|call| call["name"].is_string()));
     if let Some(call) = calls(name, arguments, subject).next() {
         Outcome::failed(Code::ForbiddenToolCalled, say.tool_forbidden(name), say.no_call_of(name), subject.show(call))
-    } else if subject.channel == Channel::Replay {
+    } else if subject.conversation.channel == Channel::Replay {
         Outcome::inconclusive(Code::NotRecorded, say.tools_not_recorded())
     } else if !subject.reply.tools.as_ref().is_none_or(is_readable) {
         Outcome::inconclusive(Code::NotRecorded, say.tools_unreadable())

@@ -54,7 +54,12 @@ pub(super) fn does_not_match(pattern: &Pattern, subject: &Subject<'_>) -> Outcom
         Ok(None) => Outcome::Passed,
         Ok(Some(found)) => {
             let message = say.phrase_forbidden(say.quoted([found]));
-            Outcome::failed(Code::ForbiddenPatternMatched, message, say.no_match(pattern.as_str()), subject.words.as_str())
+            Outcome::failed(
+                Code::ForbiddenPatternMatched,
+                message,
+                say.no_match(pattern.as_str()),
+                subject.words.as_str(),
+            )
         }
         Err(_) => too_slow(pattern, subject),
     }

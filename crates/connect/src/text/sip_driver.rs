@@ -93,7 +93,9 @@ impl SipDriver {
             ("DRIVER_MAX_ATTEMPTS", Some((u64::from(self.retries) + 1).to_string())),
         ];
         let mut command = process::shell(&self.command);
-        command.envs(variables.into_iter().filter_map(|(name, value)| Some((format!("VOICE_TESTOPS_SIP_{name}"), value?))));
+        command.envs(
+            variables.into_iter().filter_map(|(name, value)| Some((format!("VOICE_TESTOPS_SIP_{name}"), value?))),
+        );
         let finished = process::run(command, request.as_bytes(), Duration::from_millis(*call_timeout_ms)).await?;
         let with_stderr = |fault: Fault| Fault::new(fault.kind, format!("{fault}\n{}", finished.stderr).trim_end());
         if !finished.status.success() {

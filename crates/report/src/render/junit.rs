@@ -25,7 +25,8 @@ pub fn junit(run: &Run, locale: Locale, out: &mut impl Write) -> io::Result<()> 
     let turns = || run.scenarios.iter().flat_map(|scenario| &scenario.turns);
     let count = |status| turns().filter(|turn| turn.status() == status).count();
     let extra = usize::from(caveat.is_some());
-    let (tests, failures, errors) = (turns().count() + extra, count(Status::Failed), count(Status::Inconclusive) + extra);
+    let (tests, failures, errors) =
+        (turns().count() + extra, count(Status::Failed), count(Status::Inconclusive) + extra);
     Junit { run, say, caveat, tests, failures, errors }.write_into(out)
 }
 

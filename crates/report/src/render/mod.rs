@@ -26,6 +26,8 @@ fn audio_url(turn: &TurnResult) -> Option<String> {
 
 /// The turn's voice metrics as `name value`.
 fn voice_metrics(turn: &TurnResult) -> Vec<String> {
-    let Some(Value::Object(metrics)) = turn.voice_metrics.as_ref().map(record::Json::to_value) else { return Vec::new() };
+    let Some(Value::Object(metrics)) = turn.voice_metrics.as_ref().map(record::Json::to_value) else {
+        return Vec::new();
+    };
     metrics.iter().map(|(name, value)| format!("{name} {value}")).collect()
 }

@@ -14,7 +14,10 @@ pub(super) fn assertion(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Asserti
     let severity = fields.optional("severity", choice).unwrap_or_default();
     // Without a known type there is no telling which other keys belong.
     if fields.get("type").is_none() {
-        fields.cx.error(&node.span, "`type` is missing").help(format!("use one of {}", Expectation::VARIANTS.join(", ")));
+        fields
+            .cx
+            .error(&node.span, "`type` is missing")
+            .help(format!("use one of {}", Expectation::VARIANTS.join(", ")));
         return None;
     }
     let name = fields.required("type", type_name)?;

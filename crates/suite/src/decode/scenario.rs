@@ -38,6 +38,7 @@ impl Scenarios {
         let description = fields.optional("description", text_or_empty);
         let (merchant, merchant_ref) = merchant_keys(&mut fields);
         let tags = fields.given("tags", list(0, text)).unwrap_or_default();
+        let language = fields.optional("language", locale);
         let greeting = fields.optional("greeting", choice);
         let timing = timing(&mut fields);
         fields.required("scenarios", |node, cx| match self.seen {
@@ -52,11 +53,23 @@ impl Scenarios {
         for scenario in &mut self.decoded {
             scenario.merchant = scenario.merchant.take().or_else(|| merchant.clone());
             scenario.tags.extend(tags.iter().filter(|tag| !scenario.tags.contains(tag)).cloned().collect::<Vec<_>>());
+            scenario.language = scenario.language.or(language);
             scenario.greeting = scenario.greeting.or(greeting);
             scenario.timing = scenario.timing.or(timing);
         }
         let scenarios = self.decoded;
-        Some(Suite { name: name?, description, merchant, merchant_ref, tags, greeting, timing, scenarios, path })
+        Some(Suite {
+            name: name?,
+            description,
+            merchant,
+            merchant_ref,
+            tags,
+            language,
+            greeting,
+            timing,
+            scenarios,
+            path,
+        })
     }
 
     fn scenario(&mut self, node: &Node<'_>, cx: &mut Context<'_>) -> Option<Scenario> {
@@ -70,6 +83,7 @@ impl Scenarios {
         let (merchant, merchant_ref) = merchant_keys(&mut fields);
         let tags = fields.given("tags", list(0, text)).unwrap_or_default();
         let min_pass_rate = fields.optional("minPassRate", number_where("a share above 0 and up to 1", is_rate));
+        let language = fields.optional("language", locale);
         let greeting = fields.optional("greeting", choice);
         let timing = timing(&mut fields);
         let turns = fields.required("turns", list(1, turn));
@@ -89,6 +103,7 @@ impl Scenarios {
             merchant_ref,
             tags,
             min_pass_rate,
+            language,
             greeting,
             timing,
             turns,
@@ -107,7 +122,8 @@ impl Scenarios {
     fn unique_id(&mut self, node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {
         let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
         let is_id = |id: &str| id.starts_with(is_plain) && id.chars().all(|c| is_plain(c) || c == '_' || c == '-');
-        let id = text_where("lower-case letters, digits, `_` and `-`, starting with a letter or digit", is_id)(node, cx)?;
+        let id =
+            text_where("lower-case letters, digits, `_` and `-`, starting with a letter or digit", is_id)(node, cx)?;
         if let Some(line) = self.lines_by_id.insert(id.clone(), cx.position(node).line) {
             cx.error(&node.span, format!("the id `{id}` is already used on line {line}"))
                 .help("baselines know a scenario by its id, so each needs its own");
@@ -151,9 +167,14 @@ fn audio_file(node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {
     let reference = text(node, cx)?;
     let path = crate::beside(cx.file.path, &reference);
     if !path.is_file() {
-        cx.error(&node.span, format!("there is no file {}", path.display())).help("the path is relative to the suite file");
+        cx.error(&node.span, format!("there is no file {}", path.display()))
+            .help("the path is relative to the suite file");
     }
     Some(reference)
+}
+
+fn locale(node: &Node<'_>, cx: &mut Context<'_>) -> Option<language::Locale> {
+    text_where("`en` or `zh-CN`", |name| ["en", "zh-CN", "zh"].contains(&name))(node, cx)?.parse().ok()
 }
 
 fn timing(fields: &mut Fields<'_, '_, '_>) -> Timing {

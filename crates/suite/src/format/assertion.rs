@@ -155,6 +155,20 @@ impl Expectation {
         }
     }
 
+    /// Whether it reads the words of a reply, which on a call may have been misheard.
+    pub fn reads_words(&self) -> bool {
+        matches!(
+            self,
+            Self::MustContainAny { .. }
+                | Self::MustContainAll { .. }
+                | Self::MustNotContain { .. }
+                | Self::MustMatch { .. }
+                | Self::MustNotMatch { .. }
+                | Self::PricesMatchMerchant
+                | Self::SemanticJudge { .. }
+        )
+    }
+
     /// Whether it reads the `summary`, `tools` or `state` of a reply, which cannot be heard on a call.
     pub fn needs_evidence(&self) -> bool {
         matches!(
@@ -221,8 +235,24 @@ impl<'de> Deserialize<'de> for AssertionId {
 }
 
 /// How much a failure matters.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Serialize, Deserialize, JsonSchema, Display, EnumString, IntoStaticStr, VariantNames)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -234,7 +264,9 @@ pub enum Severity {
 }
 
 /// A detail of the customer in a reply's `summary`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, Display, EnumString, IntoStaticStr, VariantNames)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, Display, EnumString, IntoStaticStr, VariantNames,
+)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -261,7 +293,9 @@ pub enum Rubric {
 }
 
 /// A measurement of how a reply sounded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, Display, EnumString, IntoStaticStr, VariantNames)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, Display, EnumString, IntoStaticStr, VariantNames,
+)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Metric {

@@ -29,6 +29,10 @@ pub struct Suite {
     /// Tags that every scenario gets.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
+    /// On a call, the language to speak and listen in. Default: that of the customer's lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>", extend("enum" = ["en", "zh-CN", "zh", null]))]
+    pub language: Option<Locale>,
     /// Who speaks first on a call, for scenarios that do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub greeting: Option<Greeting>,
@@ -78,6 +82,10 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("exclusiveMinimum" = 0, "maximum" = 1))]
     pub min_pass_rate: Option<f64>,
+    /// On a call, the language to speak and listen in. Default: that of the customer's lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>", extend("enum" = ["en", "zh-CN", "zh", null]))]
+    pub language: Option<Locale>,
     /// Who speaks first on a call.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub greeting: Option<Greeting>,
@@ -101,11 +109,6 @@ impl Scenario {
     /// The lines that the customer speaks.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.turns.iter().filter_map(|turn| turn.input.text())
-    }
-
-    /// The language that the customer mostly speaks, if they use words at all.
-    pub fn locale(&self) -> Option<Locale> {
-        Locale::of(self.lines())
     }
 }
 
@@ -169,8 +172,21 @@ impl fmt::Display for Input {
 }
 
 /// Where a customer came from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[derive(Serialize, Deserialize, JsonSchema, Display, EnumString, IntoStaticStr, VariantNames)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[schemars(transform = crate::schema::with_source_alias)]

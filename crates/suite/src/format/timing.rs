@@ -18,7 +18,7 @@ pub struct Timing {
     /// On a call, how long the agent may take to start a reply. Default 10000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply_timeout_ms: Option<u32>,
-    /// On a call, how long one reply may go on. Default 90000.
+    /// On a call, how long one reply may go on. Default 120000.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_reply_ms: Option<u32>,
 }

@@ -1,0 +1,84 @@
+//! Reasons not to trust an assertion's verdict, all of which lie with the tester and not with the agent.
+
+use std::collections::BTreeSet;
+
+use language::Phrase;
+use record::{Code, FaultKind, MASK};
+use suite::Expectation;
+
+use crate::assertions::evaluate;
+use crate::outcome::Outcome;
+use crate::subject::Subject;
+
+/// The verdict of the assertion, unless something on our side may have caused it.
+pub(crate) fn trusted_outcome(expectation: &Expectation, subject: &Subject<'_>) -> Outcome {
+    let say = subject.say;
+    if expectation.needs_evidence() && subject.exchange.faults.iter().any(|fault| fault.kind == FaultKind::Evidence) {
+        return Outcome::inconclusive(Code::EvidenceUnavailable, say.no_evidence());
+    }
+    let outcome = evaluate(expectation, subject);
+    if subject.conversation.is_stored && rests_on_masked_value(expectation, &outcome, subject) {
+        return outcome.doubted(Code::NotRecorded, say.masked_in_report());
+    }
+    let (Outcome::Failed(_), Some(heard)) = (&outcome, subject.heard()) else { return outcome };
+    let outcome = match &heard.second_opinion {
+        _ if !expectation.reads_words() || subject.words.as_str().is_empty() => outcome,
+        Some(second) => with_second_opinion(expectation, outcome, subject, &subject.reheard(second)),
+        None => return outcome.doubted(Code::TesterError, say.no_second_opinion()),
+    };
+    match outcome {
+        Outcome::Failed(_) if heard.cut_short && !expectation.is_prohibition() => {
+            outcome.doubted(Code::ReplyCutShort, say.cut_short())
+        }
+        _ => outcome,
+    }
+}
+
+/// Whether the outcome is only waiting for the second recogniser.
+pub(crate) fn awaits_second_opinion(expectation: &Expectation, outcome: &Outcome) -> bool {
+    expectation.reads_words() && matches!(outcome, Outcome::Inconclusive(detail) if detail.code == Code::TesterError)
+}
+
+/// Either recogniser can show that something was said. Neither alone can show that it was not, or convict.
+fn with_second_opinion(
+    expectation: &Expectation,
+    failed: Outcome,
+    first: &Subject<'_>,
+    second: &Subject<'_>,
+) -> Outcome {
+    let is_heard = |phrase: &Phrase| phrase.is_in(&first.words) || phrase.is_in(&second.words);
+    let is_disputed = |phrase: &Phrase| {
+        let [a, b] = [first, second].map(|subject| BTreeSet::from_iter(phrase.rival_values(&subject.words)));
+        a != b
+    };
+    let second_passes = || matches!(evaluate(expectation, second), Outcome::Passed);
+    let disagree = match expectation {
+        Expectation::MustContainAny { phrases } if phrases.iter().any(is_heard) => return Outcome::Passed,
+        Expectation::MustContainAll { phrases } if phrases.iter().all(is_heard) => return Outcome::Passed,
+        Expectation::MustMatch { .. } if second_passes() => return Outcome::Passed,
+        Expectation::MustContainAny { phrases } => phrases.iter().any(is_disputed),
+        Expectation::MustContainAll { phrases } => phrases.iter().filter(|phrase| !is_heard(phrase)).all(is_disputed),
+        _ => second_passes(),
+    };
+    if disagree {
+        failed.doubted(Code::RecognisersDisagree, first.say.heard_otherwise(second.words.as_str()))
+    } else {
+        failed
+    }
+}
+
+fn rests_on_masked_value(expectation: &Expectation, outcome: &Outcome, subject: &Subject<'_>) -> bool {
+    let is_masked = |text: &Option<String>| text.as_ref().is_some_and(|text| text.contains(MASK));
+    match (expectation, outcome) {
+        (_, Outcome::Passed) if expectation.reads_words() => {
+            expectation.is_prohibition() && subject.words.as_str().contains(MASK)
+        }
+        (Expectation::ToolNotCalled { arguments: Some(arguments), .. }, Outcome::Passed) => {
+            subject.show(arguments).contains(MASK)
+        }
+        (Expectation::ToolCalled { .. }, Outcome::Failed(detail)) => is_masked(&detail.expected),
+        (_, Outcome::Failed(detail)) if detail.code == Code::BackendStateMissing => is_masked(&detail.expected),
+        (_, Outcome::Failed(detail)) => !expectation.is_prohibition() && is_masked(&detail.actual),
+        _ => false,
+    }
+}

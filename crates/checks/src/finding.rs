@@ -1,0 +1,49 @@
+//! Turns the reason for a verdict into what a report may hold: masked, bounded, and tied to its moment in a call.
+
+use record::{Finding, Heard, Secrets};
+use suite::{Expectation, Metric, Severity};
+
+use crate::outcome::Detail;
+
+/// How much of a text a finding keeps. The turn itself keeps the whole reply.
+const MAX_CHARS: usize = 600;
+
+/// A finding that no assertion stands behind, which makes it critical.
+pub(crate) fn finding(detail: Detail, location: String, at_ms: Option<u64>, secrets: &Secrets) -> Finding {
+    Finding {
+        code: detail.code,
+        message: shown(&detail.message, secrets),
+        severity: Severity::Critical,
+        check: None,
+        scenario_level: false,
+        location: Some(location),
+        expected: detail.expected.map(|text| shown(&text, secrets)),
+        actual: detail.actual.map(|text| shown(&text, secrets)),
+        at_ms,
+    }
+}
+
+/// Masked before it is cut, or half a key would survive.
+pub(crate) fn shown(text: &str, secrets: &Secrets) -> String {
+    let text = secrets.mask(text);
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into_owned(),
+    }
+}
+
+/// Where to start listening in order to hear what the assertion is about.
+pub(crate) fn moment(expectation: &Expectation, heard: &Heard) -> Option<u64> {
+    let reply_start = heard.reply().map(|[start, _]| start);
+    let particular = match (expectation, expectation.metric()) {
+        (Expectation::MaxLatencyMs { .. }, _) | (_, Some(Metric::TimeToFirstWordMs)) => heard.caller_end(),
+        (_, Some(Metric::BargeInStopMs)) => heard.caller_start(),
+        (_, Some(Metric::InterruptionCount | Metric::TalkOverMs)) => heard.overlaps().map(|[start, _]| start).min(),
+        (_, Some(Metric::SilenceMs)) => {
+            heard.agent.windows(2).max_by_key(|pair| pair[1][0].saturating_sub(pair[0][1])).map(|pair| pair[0][1])
+        }
+        (_, Some(Metric::GreetingMs)) => Some(0),
+        _ => None,
+    };
+    particular.or(reply_start).or(heard.caller_end())
+}

@@ -1,0 +1,57 @@
+//! A file for each command.
+
+mod compare;
+mod completions;
+mod doctor;
+mod init;
+mod list;
+mod mock_sip_driver;
+mod run;
+mod schema;
+mod serve;
+mod validate;
+
+use anyhow::Result;
+
+use crate::exit::Exit;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write a starter suite, and optionally a CI workflow
+    Init(init::Flags),
+    /// Check suites for mistakes, without calling an agent
+    Validate(validate::Flags),
+    /// Check that an agent can be reached and answers in the right shape
+    Doctor(Box<doctor::Flags>),
+    /// Hold a suite's conversations with an agent, check them and write reports
+    Run(Box<run::Flags>),
+    /// Show what changed between two reports
+    Compare(compare::Flags),
+    /// List the bundled example suites
+    List(list::Flags),
+    /// Print the JSON Schema of a suite file
+    Schema(schema::Flags),
+    /// Serve the built-in agent, to try the tester against
+    Serve(serve::Flags),
+    /// Act as a SIP driver that dials nothing, to try --sip-driver-command
+    MockSipDriver,
+    /// Print a completion script for a shell
+    Completions(completions::Flags),
+}
+
+impl Command {
+    pub fn execute(self) -> Result<Exit> {
+        match self {
+            Self::Init(flags) => init::execute(&flags),
+            Self::Validate(flags) => validate::execute(&flags),
+            Self::Doctor(flags) => doctor::execute(&flags),
+            Self::Run(flags) => run::execute(&flags),
+            Self::Compare(flags) => compare::execute(&flags),
+            Self::List(flags) => list::execute(&flags),
+            Self::Schema(flags) => schema::execute(&flags),
+            Self::Serve(flags) => serve::execute(&flags),
+            Self::MockSipDriver => mock_sip_driver::execute(),
+            Self::Completions(flags) => completions::execute(&flags),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The `voice-testops` command: parses flags, wires the libraries together and prints.
+
+mod agent;
+mod commands;
+mod exit;
+mod flags;
+mod gate;
+mod output;
+mod progress;
+mod reports;
+mod runtime;
+mod suites;
+mod terminal;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::exit::Exit;
+
+/// Tests a voice agent before release by playing its customer.
+#[derive(Parser)]
+#[command(
+    version,
+    args_override_self = true,
+    max_term_width = 110,
+    after_help = "With a flag in place of a command, the command is `run`.\n\n\
+                  Exit codes: 0 the gate passed, 1 it failed, 2 bad usage or input, 3 inconclusive."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
+    cli.command
+        .execute()
+        .unwrap_or_else(|error| {
+            terminal::error(format_args!("{error:#}"));
+            Exit::BadInput
+        })
+        .into()
+}
+
+fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let first = arguments.get(1).and_then(|first| first.to_str());
+    if first.is_some_and(|first| first.starts_with("--") && !["--help", "--version"].contains(&first)) {
+        arguments.insert(1, "run".into());
+    }
+    arguments
+}

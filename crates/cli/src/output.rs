@@ -1,0 +1,82 @@
+//! Writes files so that a reader sees the old one or the new one, and never half of either.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+/// Where reports go by default. Calls hold personal data, so it keeps itself out of git.
+const WORK_FOLDER: &str = ".voice-testops";
+
+/// Writes a file, creating its folders.
+pub fn write(path: &Path, content: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
+    let fill = |file: &File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        content(&mut out).and_then(|()| out.flush())
+    };
+    let written = match replaceable(path) {
+        Some(target) => temporary_beside(&target).and_then(|temporary| {
+            fill(temporary.as_file())?;
+            temporary.persist(&target).map(drop).map_err(|failure| failure.error)
+        }),
+        None => File::options().append(true).open(path).and_then(|device| fill(&device)),
+    };
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Finds out now, and not after an hour of calls, whether `path` can be written.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let probe = match replaceable(path) {
+        Some(target) => temporary_beside(&target).map(drop),
+        None if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        None => Ok(()),
+    };
+    probe.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Renames `report.json` to `report.previous.json`, if it is there.
+pub fn keep_as_previous(path: &Path) -> Result<()> {
+    let Some(target) = replaceable(path).filter(|target| target.exists()) else { return Ok(()) };
+    let previous = target.with_extension("previous").with_added_extension(target.extension().unwrap_or_default());
+    ignore_missing(fs::rename(&target, previous)).with_context(|| format!("cannot set aside {}", path.display()))
+}
+
+/// Removes an earlier output, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    let removed = replaceable(path).filter(|target| target.exists()).map_or(Ok(()), fs::remove_file);
+    ignore_missing(removed).with_context(|| format!("cannot remove {}", path.display()))
+}
+
+/// Whether two paths name one ordinary file, whether or not it exists yet.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    replaceable(a).is_some_and(|a| Some(a) == replaceable(b))
+}
+
+/// The ordinary file that `path` names, through any links. `None` for a device, a pipe or a folder.
+fn replaceable(path: &Path) -> Option<PathBuf> {
+    // These lead to an ordinary file when the shell has redirected them, and that file is not ours to replace.
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|special| path.starts_with(special));
+    match path.canonicalize() {
+        Ok(target) => (target.is_file() && !is_descriptor).then_some(target),
+        Err(_) => std::path::absolute(path).ok().filter(|_| !is_descriptor),
+    }
+}
+
+fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    let work_folder = folder.ancestors().find(|ancestor| ancestor.ends_with(WORK_FOLDER));
+    if let Some(ignore) = work_folder.map(|folder| folder.join(".gitignore")).filter(|ignore| !ignore.exists()) {
+        fs::write(ignore, "*\n")?;
+    }
+    // Opened as any file is, so that it gets the usual permissions.
+    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+}
+
+/// Another run in the same folder may have got there first.
+fn ignore_missing(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}

@@ -1,0 +1,13 @@
+//! Drives the real binary, as a user or a CI job would.
+
+mod agents;
+mod assertions;
+mod bad_agents;
+mod baselines;
+mod commands;
+mod loading;
+mod outputs;
+mod privacy;
+mod repeats;
+mod selection;
+mod support;
