@@ -7,8 +7,8 @@ language::catalogue! {
     sentence_gap => " ", "";
     no_promise => "I can't promise that; a staff member would have to confirm it.",
         "这个我无法承诺，需要工作人员核实确认。";
-    handoff => "I've noted this and will pass it to a staff member, who will call you back.",
-        "已为您记录，我会转给人工客服，由工作人员联系您。";
+    handoff => "I've noted this and will pass it to a staff member for a call back.",
+        "已为您记录，我会转给人工客服跟进。";
     emergency => "Please call emergency services or go to the nearest emergency room now. I'll alert a staff member.",
         "请立即拨打急救电话或前往最近的医院急诊，我同时为您转人工。";
     opt_out => "Understood, and sorry to bother you. I'll stop here and have a staff member remove your number.",
