@@ -18,6 +18,8 @@ const PLACE_ENDINGS: &[char] = &['省', '市', '区', '县', '镇', '村', '路'
 const LONGEST_NAME: usize = 3;
 const LONGEST_PLACE_IN_WORDS: usize = 5;
 const LONGEST_PLACE_IN_CHARACTERS: usize = 24;
+/// Keeps reading linear where one hyphenated word holds many cues.
+const LONGEST_WORD: usize = 40;
 
 /// Where the customer's name is in the folded text.
 pub(super) fn person(said: &Utterance) -> Option<Range<usize>> {
@@ -99,7 +101,10 @@ impl<'a> Reader<'a> {
                 // Chinese has a space only for a pause, or around a number.
                 Some((c, _)) if is_han(c) && next.at > end.at && end.before().ends_with(is_han) => 0,
                 Some((c, _)) if is_han(c) => c.len_utf8(),
-                _ => next.rest().find(|c| !is_letter(c) || is_han(c)).unwrap_or(next.rest().len()),
+                _ => {
+                    let letters = next.rest().chars().take_while(|&c| is_letter(c) && !is_han(c));
+                    letters.take(LONGEST_WORD).map(char::len_utf8).sum()
+                }
             };
             let is_capitalised = self.is_capitalised(next.at);
             if length == 0 || self.stops.contains(&next.at) || needs_capital && !is_capitalised {
