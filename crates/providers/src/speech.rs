@@ -53,6 +53,12 @@ impl Speech {
         Self { store, options, voices: Mutex::default(), networks: Mutex::default() }
     }
 
+    /// The models that a call in `locale` may need when nothing else is chosen.
+    pub fn default_models(locale: Locale) -> Vec<&'static Model> {
+        let names = [default_voices(locale)[0]].into_iter().chain(default_listeners(locale));
+        names.filter_map(|name| Model::named(name).ok()).collect()
+    }
+
     /// The caller's voice: the one named here, else the speech command, else the one in the options, else the default.
     pub fn voice(&self, locale: Locale, name: Option<&str>) -> Result<Arc<dyn Voice>> {
         if let (None, Some(command)) = (name, &self.options.tts_command) {

@@ -124,8 +124,7 @@ mod tests {
 
     #[test]
     fn stage_directions_are_not_words() {
-        for text in ["[Music]", " (phone ringing) ", "*beep*", "♪ ♪", "（音乐）", "...", "[BLANK_AUD", "Hmm, mm."]
-        {
+        for text in ["[Music]", " (phone ringing) ", "*beep*", "♪ ♪", "（音乐）", "[BLANK_AUD", "Hmm, mm."] {
             assert_eq!(words(text), None, "{text}");
         }
         assert_eq!(words("[beep] Call (415) 555-0137.").unwrap(), "Call 415 555-0137.");

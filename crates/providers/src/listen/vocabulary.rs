@@ -52,17 +52,4 @@ impl Vocabulary {
         let bytes: Vec<u8> = tokens.iter().flat_map(|&token| &self.0[token]).copied().collect();
         bytes.utf8_chunks().map(|chunk| chunk.valid()).collect()
     }
-
-    /// Tokens that spell `text`, the longest first.
-    pub(super) fn tokens(&self, text: &str) -> Vec<i32> {
-        let (mut tokens, mut rest) = (Vec::new(), text.as_bytes());
-        while let Some((id, piece)) = (self.0.iter().enumerate())
-            .filter(|(_, piece)| !piece.is_empty() && rest.starts_with(piece))
-            .max_by_key(|(_, piece)| piece.len())
-        {
-            tokens.push(id as i32);
-            rest = &rest[piece.len()..];
-        }
-        tokens
-    }
 }

@@ -124,18 +124,18 @@ pub static CATALOGUE: &[Model] = &[
         ],
     ),
     piper(
-        "john",
+        "norman",
         "English voice, male",
         &[
             file(
-                "en/en_US/john/medium/en_US-john-medium.onnx",
+                "en/en_US/norman/medium/en_US-norman-medium.onnx",
                 63_531_379,
-                "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
+                "b9739443232a80a59c7d18810dd856899bf16a7964725f5ab81ea49b1351cb71",
             ),
             file(
-                "en/en_US/john/medium/en_US-john-medium.onnx.json",
-                4_965,
-                "af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
+                "en/en_US/norman/medium/en_US-norman-medium.onnx.json",
+                4_968,
+                "6c2db7f558a4a8deb9fe822583c1c5105f6c4e834dd0f9de8ad17a888ee9fe1d",
             ),
         ],
     ),

@@ -66,8 +66,8 @@ fn the_agent_never_has_the_callers_voice() {
 
 #[test]
 fn a_wrong_name_gets_the_choices() {
-    assert!(failure(SPEECH.voice(En, Some("whisper-base"))).ends_with("choose from kristin, ljspeech, john"));
-    assert!(failure(SPEECH.voice(ZhCn, Some("john"))).ends_with("zh-CN; choose from espeak-male, espeak-female"));
+    assert!(failure(SPEECH.voice(En, Some("whisper-base"))).ends_with("choose from kristin, ljspeech, norman"));
+    assert!(failure(SPEECH.voice(ZhCn, Some("norman"))).ends_with("zh-CN; choose from espeak-male, espeak-female"));
     let options = SpeechOptions { listener: Some("moonshine-base".into()), ..SpeechOptions::default() };
     let speech = Speech::new(ModelStore::new(None).unwrap(), options);
     assert!(failure(speech.listener(ZhCn)).ends_with("choose from whisper-small, whisper-base"));

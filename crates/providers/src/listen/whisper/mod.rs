@@ -18,12 +18,9 @@ const START: i32 = 50258;
 const ENGLISH: i32 = 50259;
 const CHINESE: i32 = 50260;
 const TRANSCRIBE: i32 = 50359;
-const PREVIOUS_TEXT: i32 = 50361;
 const NO_SPEECH: usize = 50362;
 const NO_TIMESTAMPS: i32 = 50363;
 
-/// Leads the model towards Simplified characters and punctuation.
-const MANDARIN_PROMPT: &str = "以下是普通话的句子。";
 /// Whisper learnt on 30 s windows, and repeats itself on very short ones or with no silence after the speech.
 const MIN_WINDOW_SECONDS: usize = 10;
 const SILENCE_SECONDS: usize = 2;
@@ -77,13 +74,12 @@ impl Whisper {
             floats(cache.remove(0))
         };
 
-        let (opening, language) = match locale {
-            Locale::En => (vec![START], ENGLISH),
-            Locale::ZhCn => {
-                ([vec![PREVIOUS_TEXT], self.vocabulary.tokens(MANDARIN_PROMPT), vec![START]].concat(), CHINESE)
-            }
+        // There is no text prompt: on unclear speech the model writes the prompt back.
+        let language = match locale {
+            Locale::En => ENGLISH,
+            Locale::ZhCn => CHINESE,
         };
-        let no_speech = log_probability(&step(&opening)?, NO_SPEECH).exp();
+        let no_speech = log_probability(&step(&[START])?, NO_SPEECH).exp();
         let logits = step(&[language, TRANSCRIBE, NO_TIMESTAMPS])?;
         let decoded = greedy(logits, |token| step(&[token]), &self.vocabulary, END, length)?;
         if no_speech > MAX_NO_SPEECH && confidence(&decoded.log_probabilities) < MIN_CONFIDENCE_IN_DOUBT {
@@ -97,7 +93,7 @@ fn positions(first: usize, count: usize) -> Tensor<i32> {
     Tensor::from((first as i32..(first + count) as i32).collect::<Vec<_>>())
 }
 
-/// Whisper drifts into Traditional characters whatever the prompt. Only those are folded, so capitals stay.
+/// Whisper often writes Traditional characters. Only those are folded, so capitals stay.
 fn simplified(text: &str) -> String {
     text.split_inclusive(|_| true).map(|c| if c.starts_with(is_han) { fold(c) } else { c.into() }).collect()
 }
