@@ -36,6 +36,14 @@ pub enum WavError {
 impl Clip {
     /// Reads PCM, float or G.711 audio, mixing its channels down to one.
     pub fn from_wav(bytes: &[u8]) -> Result<Self, WavError> {
+        let channels = Self::channels_from_wav(bytes)?;
+        let sum = |index: usize| channels.iter().map(|channel| i64::from(channel.samples[index])).sum::<i64>();
+        let samples = (0..channels[0].samples.len()).map(|index| (sum(index) / channels.len() as i64) as i16).collect();
+        Ok(Self { rate: channels[0].rate, samples })
+    }
+
+    /// Reads PCM, float or G.711 audio as a clip for each channel, of which there is at least one.
+    pub fn channels_from_wav(bytes: &[u8]) -> Result<Vec<Self>, WavError> {
         if !bytes.starts_with(b"RIFF") || bytes.get(8..12) != Some(b"WAVE") {
             return Err(WavError::NotWav);
         }
@@ -102,7 +110,7 @@ impl Format {
         Ok(format)
     }
 
-    fn decode(&self, data: &[u8]) -> Result<Clip, WavError> {
+    fn decode(&self, data: &[u8]) -> Result<Vec<Clip>, WavError> {
         let interleaved = match (self.tag, self.bits) {
             (PCM, 8) => each(data, |[byte]| (i16::from(byte) - 128) << 8),
             (PCM, 16) => each(data, i16::from_le_bytes),
@@ -114,8 +122,9 @@ impl Format {
             (MU_LAW, 8) => Law::Mu.decode(data),
             (tag, bits) => return Err(WavError::Encoding { tag, bits }),
         };
-        let mix = |frame: &[i16]| (frame.iter().copied().map(i64::from).sum::<i64>() / frame.len() as i64) as i16;
-        Ok(Clip { rate: self.rate, samples: interleaved.chunks_exact(self.channels.into()).map(mix).collect() })
+        let channels = usize::from(self.channels);
+        let samples = |channel: usize| interleaved.chunks_exact(channels).map(|frame| frame[channel]).collect();
+        Ok((0..channels).map(|channel| Clip { rate: self.rate, samples: samples(channel) }).collect())
     }
 }
 

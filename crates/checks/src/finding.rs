@@ -34,7 +34,6 @@ pub(crate) fn shown(text: &str, secrets: &Secrets) -> String {
 
 /// Where to start listening in order to hear what the assertion is about.
 pub(crate) fn moment(expectation: &Expectation, heard: &Heard) -> Option<u64> {
-    let reply_start = heard.reply().map(|[start, _]| start);
     let particular = match (expectation, expectation.metric()) {
         (Expectation::MaxLatencyMs { .. }, _) | (_, Some(Metric::TimeToFirstWordMs)) => heard.caller_end(),
         (_, Some(Metric::BargeInStopMs)) => heard.caller_start(),
@@ -45,5 +44,5 @@ pub(crate) fn moment(expectation: &Expectation, heard: &Heard) -> Option<u64> {
         (_, Some(Metric::GreetingMs)) => Some(0),
         _ => None,
     };
-    particular.or(reply_start).or(heard.caller_end())
+    particular.or(heard.reply_start()).or(heard.caller_end())
 }

@@ -10,7 +10,7 @@ use crate::Place;
 use crate::doubt::{awaits_second_opinion, trusted_outcome};
 use crate::finding::{finding, moment, shown};
 use crate::messages::Messages;
-use crate::observability::can_check_turn;
+use crate::observability::obstacle;
 use crate::outcome::{Detail, Outcome};
 use crate::subject::Subject;
 
@@ -108,7 +108,7 @@ impl<'a> Review<'a> {
     fn outcome(&self, expectation: &Expectation, place: Place) -> Outcome {
         let applies = |subject: &&Subject<'_>| match place {
             Place::Turn(index) => {
-                can_check_turn(expectation, subject.conversation.channel, index, &subject.scenario.turns[index])
+                obstacle(expectation, subject.conversation.channel, index, &subject.scenario.turns[index]).is_none()
             }
             Place::Greeting => {
                 expectation.reads_words()

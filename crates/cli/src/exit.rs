@@ -12,6 +12,16 @@ pub enum Exit {
     Inconclusive = 3,
 }
 
+impl Exit {
+    /// A model that cannot be had is not the user's mistake, nor the agent's.
+    pub fn of_error(error: &anyhow::Error) -> Self {
+        match error.downcast_ref() {
+            Some(engine::PrepareError::Unavailable(_)) => Self::Inconclusive,
+            _ => Self::BadInput,
+        }
+    }
+}
+
 impl From<Verdict> for Exit {
     fn from(verdict: Verdict) -> Self {
         match verdict {

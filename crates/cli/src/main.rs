@@ -5,10 +5,10 @@ mod commands;
 mod exit;
 mod flags;
 mod gate;
-mod output;
 mod progress;
 mod reports;
 mod runtime;
+mod speech;
 mod suites;
 mod terminal;
 
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
         .execute()
         .unwrap_or_else(|error| {
             terminal::error(format_args!("{error:#}"));
-            Exit::BadInput
+            Exit::of_error(&error)
         })
         .into()
 }

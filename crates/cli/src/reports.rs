@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use language::Locale;
 use record::{Run, Status};
+use report::files;
 use report::{Diff, Latency, Verdict, render};
 
 use crate::exit::Exit;
+use crate::flags;
 use crate::gate::{GateFlags, Styled, print_diff, print_findings};
 use crate::terminal::{Plain, say};
-use crate::{flags, output};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports")]
@@ -39,6 +40,9 @@ pub struct ReportFlags {
     diff_markdown: Option<PathBuf>,
     #[command(flatten)]
     gate: GateFlags,
+    /// With repeats, the share that must pass; a critical failure always fails
+    #[arg(long, value_name = "SHARE", value_parser = flags::pass_rate, help_heading = "Gate")]
+    pub min_pass_rate: Option<f64>,
 }
 
 impl ReportFlags {
@@ -49,20 +53,25 @@ impl ReportFlags {
         for (n, path) in outputs.iter().enumerate() {
             let baseline = self.baseline.as_deref().filter(|_| n > 0);
             let mut others = inputs.iter().chain(&outputs[..n]).copied().chain(baseline);
-            if others.any(|other| output::is_same_file(path, other)) {
+            if others.any(|other| files::is_same_file(path, other)) {
                 bail!("{} is named twice, and writing the report would destroy the other use", path.display());
             }
         }
         if !self.overwrites_baseline() {
-            output::keep_as_previous(&self.json)?;
+            files::keep_as_previous(&self.json)?;
         }
-        self.renderings().try_for_each(output::remove)
+        Ok(self.renderings().try_for_each(files::remove)?)
+    }
+
+    /// Where calls are saved, under `calls/`.
+    pub fn folder(&self) -> PathBuf {
+        files::folder_of(&self.json)
     }
 
     /// Reads the baseline and tries the outputs, before anything is spent on the agent.
     pub fn prepare(&self) -> Result<Option<Run>> {
         let baseline = self.baseline.as_deref().map(report::read_report).transpose().context("--baseline")?;
-        std::iter::once(&*self.json).chain(self.renderings()).try_for_each(output::check_writable)?;
+        std::iter::once(&*self.json).chain(self.renderings()).try_for_each(files::check_writable)?;
         Ok(baseline)
     }
 
@@ -90,18 +99,19 @@ impl ReportFlags {
     fn write(&self, run: &Run, diff: Option<&Diff<'_>>) -> Result<()> {
         let locale = run.locale.unwrap_or_default();
         if self.overwrites_baseline() {
-            output::keep_as_previous(&self.json)?;
+            files::keep_as_previous(&self.json)?;
         }
-        output::write(&self.json, |out| render::json(run, out))?;
-        output::write(&self.html, |out| render::html(run, diff, locale, out))?;
+        let folders = render::Folders { json: self.folder(), html: files::folder_of(&self.html) };
+        files::write(&self.json, |out| render::json(run, out))?;
+        files::write(&self.html, |out| render::html(run, diff, &folders, locale, out))?;
         if let Some(path) = &self.summary {
-            output::write(path, |out| render::summary_markdown(run, locale, out))?;
+            files::write(path, |out| render::summary_markdown(run, locale, out))?;
         }
         if let Some(path) = &self.junit {
-            output::write(path, |out| render::junit(run, locale, out))?;
+            files::write(path, |out| render::junit(run, locale, out))?;
         }
         if let Some((path, diff)) = self.diff_path().zip(diff) {
-            output::write(path, |out| render::diff_markdown(diff, locale, out))?;
+            files::write(path, |out| render::diff_markdown(diff, locale, out))?;
         }
         Ok(())
     }
@@ -116,7 +126,7 @@ impl ReportFlags {
     }
 
     fn overwrites_baseline(&self) -> bool {
-        self.baseline.as_ref().is_some_and(|baseline| output::is_same_file(baseline, &self.json))
+        self.baseline.as_ref().is_some_and(|baseline| files::is_same_file(baseline, &self.json))
     }
 }
 

@@ -8,16 +8,22 @@ use checks::Checker;
 use connect::text::TextAgent;
 use futures_util::{StreamExt, stream};
 use language::Locale;
-use record::{Attempt, Channel, Event, FORMAT_VERSION, Run, Secrets, TestedAgent, Time, Totals};
+use record::{Attempt, Channel, Event, FORMAT_VERSION, Run, ScenarioResult, Secrets, TestedAgent, Time, Totals};
 use suite::{Case, Plan};
 use tokio_util::sync::CancellationToken;
 
 use crate::busy::BusyClock;
+use crate::call::{self, CallAgent, PrepareError, Script};
+use crate::saved::SavedRun;
 
 /// The agent under test.
 pub enum Agent {
     /// One that is written to.
     Text(Box<dyn TextAgent>),
+    /// One that is dialled.
+    Call(Box<CallAgent>),
+    /// What one said in an earlier run.
+    Saved(Box<SavedRun>),
 }
 
 impl Agent {
@@ -30,6 +36,8 @@ impl Agent {
     pub fn channel(&self) -> Channel {
         match self {
             Self::Text(agent) => agent.channel(),
+            Self::Call(agent) => agent.channel(),
+            Self::Saved(run) => run.channel(),
         }
     }
 }
@@ -59,43 +67,62 @@ pub struct Runner {
     pub seed: u64,
 }
 
-/// What the conversations of a run have in common.
-pub(crate) struct Shared<'a> {
+/// One conversation to hold, and the run that it is part of.
+pub(crate) struct Job<'a> {
+    pub(crate) case: &'a Case<'a>,
+    /// From 1, if there are several.
+    pub(crate) repeat: Option<usize>,
+    pub(crate) run_id: &'a str,
+    pub(crate) checker: Checker<'a>,
     pub(crate) stop: &'a CancellationToken,
-    pub(crate) busy: BusyClock,
+    pub(crate) busy: &'a BusyClock,
     observer: Observer<'a>,
 }
 
-impl Shared<'_> {
+impl Job<'_> {
     pub(crate) fn emit(&self, event: Event<'_>) {
         self.busy.during(|| (self.observer)(event));
     }
 }
 
 impl Runner {
+    /// Holds each scenario once, one at a time, with messages in English.
+    pub fn new(agent: Agent, tested: TestedAgent, secrets: Secrets) -> Self {
+        let (locale, one) = (Locale::En, NonZeroUsize::MIN);
+        Self {
+            agent,
+            tested,
+            secrets,
+            locale,
+            concurrency: one,
+            repeat: one,
+            min_pass_rate: None,
+            labels: BTreeMap::new(),
+            seed: 0,
+        }
+    }
+
     /// Runs the plan. Once `stop` is cancelled, it ends the conversations and returns what it has.
-    pub async fn run(&self, plan: &Plan<'_>, stop: &CancellationToken, observer: Observer<'_>) -> Run {
-        let (started_at, repeat) = (Time::now(), self.repeat.get());
-        let shared = Shared { stop, busy: BusyClock::default(), observer };
-        let turns: usize = plan.cases.iter().map(|case| case.scenario.turns.len()).sum();
-        shared.emit(Event::RunStarted { conversations: plan.cases.len() * repeat, turns: turns * repeat });
-
-        let shared = &shared;
-        let queue = (0..plan.cases.len() * repeat).take_while(|_| !stop.is_cancelled());
-        let held = stream::iter(queue)
-            .map(|n| async move { (n, self.attempt(&plan.cases[n / repeat], n % repeat, shared).await) });
-        let mut finished: Vec<_> = pin!(held.buffer_unordered(self.concurrency.get())).collect().await;
-        finished.sort_unstable_by_key(|(n, _)| *n);
-
-        // Conversations start in order, so the finished ones are a prefix of the queue.
-        let mut attempts = finished.into_iter().map(|(_, attempt)| attempt);
-        let started = &plan.cases[..attempts.len().div_ceil(repeat)];
-        let result = |case| report::scenario_result(case, attempts.by_ref().take(repeat).collect(), self.min_pass_rate);
-        let scenarios: Vec<_> = started.iter().map(result).collect();
+    pub async fn run(
+        &self,
+        plan: &Plan<'_>,
+        stop: &CancellationToken,
+        observer: Observer<'_>,
+    ) -> Result<Run, PrepareError> {
+        let scripts = match &self.agent {
+            Agent::Call(agent) => {
+                observer(Event::PreparingSpeech);
+                stop.run_until_cancelled(call::prepare(agent, plan)).await.transpose()?.unwrap_or_default()
+            }
+            Agent::Text(_) | Agent::Saved(_) => Vec::new(),
+        };
+        let started_at = Time::now();
+        let id = format!("run_{}", started_at.epoch_ms());
+        let scenarios = self.hold_all(plan, &scripts, &id, stop, observer).await;
         let (summary, incomplete) = (Totals::of(&scenarios), stop.is_cancelled());
-        Run {
+        Ok(Run {
             format_version: FORMAT_VERSION,
-            id: format!("run_{}", started_at.epoch_ms()),
+            id,
             suite_name: plan.name.clone(),
             passed: !incomplete && !summary.checked_nothing() && summary.failures + summary.inconclusive == 0,
             incomplete,
@@ -107,19 +134,52 @@ impl Runner {
             seed: self.seed,
             summary,
             scenarios,
-        }
+        })
     }
 
-    async fn attempt(&self, case: &Case<'_>, repeat: usize, shared: &Shared<'_>) -> Attempt {
-        let conversation = match &self.agent {
-            Agent::Text(agent) => crate::text::converse(&**agent, case, shared).await,
-        };
+    async fn hold_all(
+        &self,
+        plan: &Plan<'_>,
+        scripts: &[Script],
+        run_id: &str,
+        stop: &CancellationToken,
+        observer: Observer<'_>,
+    ) -> Vec<ScenarioResult> {
+        let (repeats, busy) = (self.repeat.get(), &BusyClock::default());
         let checker = Checker { locale: self.locale, secrets: &self.secrets };
-        let attempt = shared.busy.during(|| checker.check(case, conversation));
-        shared.emit(Event::ConversationChecked {
-            scenario_id: &case.id,
-            repeat: (self.repeat.get() > 1).then_some(repeat + 1),
-            turns_left: case.scenario.turns.len() - attempt.turns.len(),
+        let turns: usize = plan.cases.iter().map(|case| case.scenario.turns.len()).sum();
+        observer(Event::RunStarted { conversations: plan.cases.len() * repeats, turns: turns * repeats });
+
+        let queue = (0..plan.cases.len() * repeats).take_while(|_| !stop.is_cancelled());
+        let held = stream::iter(queue).map(|n| async move {
+            let (case, repeat) = (&plan.cases[n / repeats], (repeats > 1).then_some(n % repeats + 1));
+            let job = Job { case, repeat, run_id, checker, stop, busy, observer };
+            (n, self.attempt(scripts.get(n / repeats), &job).await)
+        });
+        let mut finished: Vec<_> = pin!(held.buffer_unordered(self.concurrency.get())).collect().await;
+        finished.sort_unstable_by_key(|(n, _)| *n);
+
+        // Conversations start in order, so the finished ones are a prefix of the queue.
+        let mut attempts = finished.into_iter().map(|(_, attempt)| attempt);
+        let started = &plan.cases[..attempts.len().div_ceil(repeats)];
+        let result =
+            |case| report::scenario_result(case, attempts.by_ref().take(repeats).collect(), self.min_pass_rate);
+        started.iter().map(result).collect()
+    }
+
+    async fn attempt(&self, script: Option<&Script>, job: &Job<'_>) -> Attempt {
+        // Boxed, so that a text conversation does not carry the state of a call.
+        let conversation = match &self.agent {
+            Agent::Text(agent) => crate::text::converse(&**agent, job).await,
+            Agent::Call(agent) => Box::pin(agent.converse(script.expect("calls are prepared"), job)).await,
+            Agent::Saved(run) => Box::pin(run.converse(job)).await,
+        };
+        let attempt = job.busy.during(|| job.checker.check(job.case, conversation));
+        let turns_left = job.case.scenario.turns.len() - attempt.turns.len();
+        job.emit(Event::ConversationChecked {
+            scenario_id: &job.case.id,
+            repeat: job.repeat,
+            turns_left,
             attempt: &attempt,
         });
         attempt

@@ -91,6 +91,11 @@ impl Heard {
         self.caller.last().map(|[_, end]| *end)
     }
 
+    /// When the agent began.
+    pub fn reply_start(&self) -> Option<u64> {
+        self.agent.first().map(|[start, _]| *start)
+    }
+
     /// From the agent's first word to its last.
     pub fn reply(&self) -> Option<SpanMs> {
         Some([self.agent.first()?[0], self.agent.last()?[1]])

@@ -20,6 +20,17 @@ impl Conversation {
     pub fn broken(channel: Channel, fault: Fault) -> Self {
         Self { exchanges: vec![Exchange::broken(0, fault)], channel, ..Self::default() }
     }
+
+    /// Gives each reply of a call the address of its part of the recording.
+    pub fn link_replies_to_recording(&mut self) {
+        let Some(recording) = self.call.as_ref().and_then(|call| call.recording.as_ref()) else { return };
+        for exchange in &mut self.exchanges {
+            let Some((reply, heard)) = exchange.reply.as_mut().zip(exchange.heard.as_ref()) else { continue };
+            let [start, end] = heard.reply().unwrap_or([heard.caller_end().unwrap_or(0); 2]);
+            let url = format!("{recording}#t={},{}", start as f64 / 1000.0, end as f64 / 1000.0);
+            reply.audio = Some(serde_json::json!({"url": url, "mimeType": "audio/wav", "durationMs": end - start}));
+        }
+    }
 }
 
 /// What can be observed of an agent over the way that we reach it.

@@ -5,6 +5,8 @@ use crate::Attempt;
 /// Something that has just happened in a run.
 #[derive(Debug, Clone, Copy)]
 pub enum Event<'a> {
+    /// Models are being fetched and loaded, and the caller's lines spoken, before anything is dialled.
+    PreparingSpeech,
     /// The first conversation is about to start.
     RunStarted {
         /// Scenarios times repeats.

@@ -3,6 +3,7 @@
 mod advice;
 mod diff;
 mod failures;
+pub mod files;
 mod gate;
 mod latency;
 mod messages;

@@ -66,6 +66,13 @@ language::catalogue! {
     needs_script => "Turn on JavaScript to see the rest.", "启用 JavaScript 后可查看其余内容。";
     see_conversation => "See the conversation", "查看对话";
 
+    greeting => "greeting", "开场白";
+    wait_for_reply => "Wait for the reply", "等待回复";
+    both_speaking => "Both speaking", "双方同时说话";
+    click_to_listen => "Click a pin, a line or the waveform to listen.", "点击标记、对话或波形即可收听。";
+    listen => "Listen", "收听";
+    cut_short => "interrupted", "被打断";
+
     diff_title => "Changes since the baseline", "与基线相比的变化";
     baseline => "Baseline", "基线";
     current => "Current", "本次";

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub use examples::{Example, doctor_probe, examples};
 pub use files::{EXAMPLES_FOLDER, ReadError, read_bytes, read_text};
 pub use format::*;
-pub use load::{Loaded, load};
+pub use load::{Loaded, load, load_merchant};
 pub use plan::{Case, Plan, Selection, SelectionError};
 pub use problem::{Problem, render_problems};
 pub use schema::json_schema;

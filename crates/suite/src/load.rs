@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::decode::scenario::Scenarios;
-use crate::decode::{Context, Shared};
+use crate::decode::{Context, Shared, merchant};
 use crate::document::{Node, has_extension};
 use crate::problem::near_miss;
-use crate::{Problem, ReadError, Suite, files};
+use crate::{Merchant, Problem, ReadError, Suite, files};
 
 /// Valid suites, and the warnings that loading them gave.
 #[derive(Debug)]
@@ -31,6 +31,14 @@ pub fn load(paths: &[PathBuf]) -> Result<Loaded, Vec<Problem>> {
         }
     }
     loader.finish()
+}
+
+/// Loads one merchant file. Its warnings are returned only beside an error.
+pub fn load_merchant(path: &Path) -> Result<Merchant, Vec<Problem>> {
+    let text = files::read_text(path).map_err(|error| vec![Problem::error(error)])?;
+    let mut problems = Vec::new();
+    let merchant = merchant::parse_file(path, &text, &mut Shared::new(files::read_text), &mut problems);
+    merchant.filter(|_| problems.iter().all(|problem| problem.is_warning)).ok_or(problems)
 }
 
 /// Loads suites that are embedded in the binary, whatever is on disk.

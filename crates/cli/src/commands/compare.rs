@@ -4,12 +4,13 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use language::Locale;
 use record::{Run, Status};
+use report::files;
 use report::{Diff, read_report, render};
 
 use crate::exit::Exit;
+use crate::flags;
 use crate::gate::{GateFlags, print_diff, print_findings};
 use crate::terminal::say;
-use crate::{flags, output};
 
 #[derive(Args)]
 pub struct Flags {
@@ -31,9 +32,9 @@ pub struct Flags {
 
 pub fn execute(flags: &Flags) -> Result<Exit> {
     if let Some(path) = &flags.diff_markdown {
-        let is_input = [&flags.baseline, &flags.current].iter().any(|report| output::is_same_file(path, report));
+        let is_input = [&flags.baseline, &flags.current].iter().any(|report| files::is_same_file(path, report));
         ensure!(!is_input, "--diff-markdown would overwrite the report {}", path.display());
-        output::remove(path)?;
+        files::remove(path)?;
     }
     let baseline = read_report(&flags.baseline).context("--baseline")?;
     let current = read_report(&flags.current).context("--current")?;
@@ -45,7 +46,7 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     print_diff(&diff);
     if let Some(path) = &flags.diff_markdown {
         let locale = flags.report_locale.or(current.locale).unwrap_or_else(|| spoken_locale(&current));
-        output::write(path, |out| render::diff_markdown(&diff, locale, out))?;
+        files::write(path, |out| render::diff_markdown(&diff, locale, out))?;
         say!("Diff summary: {}", path.display());
     }
     if !flags.gate.fail_on_new && flags.gate.fail_on_severity.is_none() {

@@ -6,6 +6,8 @@ mod doctor;
 mod init;
 mod list;
 mod mock_sip_driver;
+mod models;
+mod recheck;
 mod run;
 mod schema;
 mod serve;
@@ -27,12 +29,16 @@ pub enum Command {
     Run(Box<run::Flags>),
     /// Show what changed between two reports
     Compare(compare::Flags),
+    /// Score a saved run against an edited suite, without calling the agent
+    Recheck(Box<recheck::Flags>),
     /// List the bundled example suites
     List(list::Flags),
     /// Print the JSON Schema of a suite file
     Schema(schema::Flags),
     /// Serve the built-in agent, to try the tester against
     Serve(serve::Flags),
+    /// List, download or remove the speech models
+    Models(models::Flags),
     /// Act as a SIP driver that dials nothing, to try --sip-driver-command
     MockSipDriver,
     /// Print a completion script for a shell
@@ -47,6 +53,8 @@ impl Command {
             Self::Doctor(flags) => doctor::execute(&flags),
             Self::Run(flags) => run::execute(&flags),
             Self::Compare(flags) => compare::execute(&flags),
+            Self::Recheck(flags) => recheck::execute(&flags),
+            Self::Models(flags) => models::execute(&flags),
             Self::List(flags) => list::execute(&flags),
             Self::Schema(flags) => schema::execute(&flags),
             Self::Serve(flags) => serve::execute(&flags),

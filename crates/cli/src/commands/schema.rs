@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use report::files;
 use report::render;
 
 use crate::exit::Exit;
-use crate::output;
 use crate::terminal::{print_document, say};
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let schema = suite::json_schema();
     match &flags.out {
         Some(path) => {
-            output::write(path, |out| render::json(&schema, out))?;
+            files::write(path, |out| render::json(&schema, out))?;
             say!("Schema: {}", path.display());
         }
         None => print_document(format!("{schema:#}\n").as_bytes())?,

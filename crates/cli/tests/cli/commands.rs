@@ -57,7 +57,8 @@ fn the_workflow_gates_on_major_and_holds_no_credential() {
 fn the_built_in_agent_passes_every_listed_example_but_the_failing_demo() {
     let (folder, server) = (Folder::new(), Served::start(""));
     let listing = folder.run("list").exits(0).stdout;
-    let paths: Vec<_> = listing.split_whitespace().filter(|word| word.starts_with("examples/")).collect();
+    let paths: Vec<_> =
+        listing.split_whitespace().filter(|word| word.starts_with("examples/") && !word.contains("-phone-")).collect();
     assert!(paths.len() >= 14, "{listing}");
     for path in paths {
         for agent in [String::new(), format!("--agent http --endpoint http://{}/test-turn", server.address)] {

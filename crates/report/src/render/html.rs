@@ -6,6 +6,7 @@ use askama::Template;
 use language::Locale;
 use record::{Code, Finding, Run, ScenarioResult, Status, TurnResult};
 
+use super::call::{Folders, Recordings, Timeline, clock, waveform_path};
 use super::{audio_url, voice_metrics};
 use crate::advice::{Advice, advice};
 use crate::messages::Messages;
@@ -23,6 +24,8 @@ struct Page<'r> {
     topics: Vec<Topic<'r>>,
     cards: Vec<Card<'r>>,
     scenarios: Vec<&'r ScenarioResult>,
+    recordings: Recordings<'r>,
+    has_calls: bool,
 }
 
 /// The findings with one code.
@@ -42,7 +45,13 @@ struct Card<'r> {
 }
 
 /// Writes the page for people to read: one file, failures first.
-pub fn html(run: &Run, diff: Option<&Diff<'_>>, locale: Locale, out: &mut impl Write) -> io::Result<()> {
+pub fn html(
+    run: &Run,
+    diff: Option<&Diff<'_>>,
+    folders: &Folders,
+    locale: Locale,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let say = Messages(locale);
     let cards = cards(run, diff, say);
     let mut topics = Vec::<Topic<'_>>::new();
@@ -55,7 +64,8 @@ pub fn html(run: &Run, diff: Option<&Diff<'_>>, locale: Locale, out: &mut impl W
     }
     let mut scenarios: Vec<_> = run.scenarios.iter().collect();
     scenarios.sort_by_cached_key(|scenario| Reverse(scenario.status()));
-    Page { run, diff, say, topics, cards, scenarios }.write_into(out)
+    let has_calls = scenarios.iter().any(|scenario| scenario.call.is_some());
+    Page { run, diff, say, topics, cards, scenarios, recordings: Recordings::new(folders), has_calls }.write_into(out)
 }
 
 /// Failures from worst to mildest, new ones ahead of their equals, then what was inconclusive.
@@ -74,13 +84,27 @@ fn cards<'r>(run: &'r Run, diff: Option<&Diff<'_>>, say: Messages) -> Vec<Card<'
     cards
 }
 
+/// Whether the finding is of the repeat that the page shows, so that its moment is in that recording.
+fn is_shown(at: &Located<'_>) -> bool {
+    at.scenario.turns.as_ptr_range().contains(&std::ptr::from_ref(at.turn))
+}
+
+fn caller_start(turn: &TurnResult) -> Option<u64> {
+    turn.heard.as_ref()?.caller_start()
+}
+
+fn reply_start(turn: &TurnResult) -> Option<u64> {
+    turn.heard.as_ref()?.reply_start()
+}
+
 fn count_checks(turn: &TurnResult, status: Status) -> usize {
     turn.checks.iter().filter(|check| check.status == status).count()
 }
 
 /// The turn's audio, unless its address could run a script.
 fn playable_url(turn: &TurnResult) -> Option<String> {
-    audio_url(turn).filter(|url| {
+    // A call has one player for all its turns.
+    audio_url(turn).filter(|_| turn.heard.is_none()).filter(|url| {
         let scheme = url.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
         scheme.is_none_or(|scheme| ["http", "https", "file"].contains(&&*scheme)) || url.starts_with("data:audio/")
     })

@@ -1,5 +1,6 @@
 //! A run as files. Each format is a template, and a function that writes it.
 
+mod call;
 mod escape;
 mod html;
 mod junit;
@@ -7,6 +8,7 @@ mod markdown;
 
 use std::io::{self, Write};
 
+pub use call::Folders;
 pub use html::html;
 pub use junit::junit;
 pub use markdown::{diff_markdown, summary_markdown};

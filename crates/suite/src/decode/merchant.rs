@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Context;
 use super::fields::{Fields, Stray};
 use super::values::{boolean, choice, list, text, text_where};
+use super::{Context, Shared};
 use crate::document::Node;
-use crate::{BookingRules, Faq, Merchant, Package};
+use crate::{BookingRules, Faq, Merchant, Package, Problem};
 
 /// Reads `merchant` and `merchantRef`, of which an object may have one.
 pub(super) fn merchant_keys(fields: &mut Fields<'_, '_, '_>) -> (Option<Arc<Merchant>>, Option<String>) {
@@ -38,7 +38,7 @@ fn from_file(reference: &str, node: &Node<'_>, cx: &mut Context<'_>) -> Option<A
         return known.clone();
     }
     let loaded = match (cx.shared.read)(&path) {
-        Ok(text) => parse_file(&path, &text, cx).map(Arc::new),
+        Ok(text) => parse_file(&path, &text, cx.shared, &mut cx.problems).map(Arc::new),
         Err(error) => {
             cx.error(&node.span, error.to_string()).help("the path is relative to the suite file");
             None
@@ -48,10 +48,15 @@ fn from_file(reference: &str, node: &Node<'_>, cx: &mut Context<'_>) -> Option<A
     loaded
 }
 
-fn parse_file(path: &Path, text: &str, outer: &mut Context<'_>) -> Option<Merchant> {
-    let mut cx = Context::new(path, text, outer.shared);
+pub(crate) fn parse_file(
+    path: &Path,
+    text: &str,
+    shared: &mut Shared,
+    problems: &mut Vec<Problem>,
+) -> Option<Merchant> {
+    let mut cx = Context::new(path, text, shared);
     let loaded = cx.parse(text, |_, _| {}).and_then(|root| merchant(&root, &mut cx));
-    outer.problems.append(&mut cx.problems);
+    problems.append(&mut cx.problems);
     loaded
 }
 

@@ -1,5 +1,6 @@
 //! `doctor`: one exchange with the agent, and a line on each thing that a run depends on.
 
+mod call;
 mod summary;
 mod text;
 
@@ -7,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use engine::Agent;
+use engine::{Agent, Runner};
 use record::{Secrets, Status};
 
 use crate::agent::{AgentFlags, Kind, Resolved};
@@ -15,6 +16,7 @@ use crate::exit::Exit;
 use crate::terminal::{Plain, print_to_stderr, say, style_of};
 use crate::{runtime, suites};
 
+const REACHABLE: &str = "Endpoint reachable";
 const MAX_DETAIL_CHARS: usize = 400;
 
 #[derive(Args)]
@@ -27,8 +29,8 @@ pub struct Flags {
 }
 
 pub fn execute(flags: &Flags) -> Result<Exit> {
-    let Resolved { agent, secrets, .. } = flags.agent.resolve(Kind::Http)?;
-    let mut chart = Chart { secrets, worst: Status::Passed };
+    let Resolved { agent, tested, secrets } = flags.agent.resolve(Kind::Http, call::FOLDER.into())?;
+    let mut chart = Chart { secrets: secrets.clone(), worst: Status::Passed };
     let suite = match &flags.suite {
         Some(path) => {
             let suite = suites::load(std::slice::from_ref(path))?.swap_remove(0);
@@ -38,9 +40,12 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         }
         None => suite::doctor_probe(),
     };
-    let examined = runtime::block_on(async |stop| match &agent {
-        Agent::Text(agent) => stop.run_until_cancelled(text::examine(&**agent, &suite, &mut chart)).await,
-    })?;
+    let examined = match agent {
+        Agent::Text(agent) => {
+            runtime::block_on(async |stop| stop.run_until_cancelled(text::examine(&*agent, &suite, &mut chart)).await)?
+        }
+        agent => Some(call::examine(Runner::new(agent, tested, secrets), suite, &mut chart)?),
+    };
     Ok(match examined.map(|()| chart.worst) {
         Some(Status::Passed) => {
             say!("Doctor passed");

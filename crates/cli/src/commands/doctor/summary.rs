@@ -5,7 +5,17 @@ use serde_json::Value;
 use strum::VariantNames;
 use suite::{LeadField, Source};
 
-pub(super) fn problems(summary: &Value) -> Vec<String> {
+use super::Chart;
+
+pub(super) fn examine(summary: Option<&Value>, chart: &mut Chart) {
+    match summary.map(problems) {
+        None => chart.line("summary", record::Status::Skipped),
+        Some(problems) if problems.is_empty() => chart.ok("summary"),
+        Some(problems) => chart.failed("summary", "correct these fields, or leave them out", &problems.join("; ")),
+    }
+}
+
+fn problems(summary: &Value) -> Vec<String> {
     let Some(fields) = summary.as_object() else { return vec!["summary must be an object".into()] };
     let present = fields.iter().filter(|(_, value)| !value.is_null());
     present.filter_map(|(name, value)| Some(format!("{name} must be {}", unmet(name, value)?))).collect()

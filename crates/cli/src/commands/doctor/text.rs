@@ -1,12 +1,10 @@
 //! The examination of a text agent.
 
 use connect::text::TextAgent;
-use record::{Fault, FaultKind, Message, Prompt, Reply, Role, Status, Time};
+use record::{Fault, FaultKind, Message, Prompt, Reply, Role, Time};
 use suite::Suite;
 
-use super::{Chart, summary};
-
-const REACHABLE: &str = "Endpoint reachable";
+use super::{Chart, REACHABLE, summary};
 
 /// Sends exactly what `run` would send for the suite's first line.
 pub(super) async fn examine(agent: &dyn TextAgent, suite: &Suite, chart: &mut Chart) {
@@ -28,11 +26,7 @@ pub(super) async fn examine(agent: &dyn TextAgent, suite: &Suite, chart: &mut Ch
         }
         Err(fault) => return chart.fault(REACHABLE, remedy(&fault), &fault),
     };
-    match reply.summary.as_ref().map(summary::problems) {
-        None => chart.line("summary", Status::Skipped),
-        Some(problems) if problems.is_empty() => chart.ok("summary"),
-        Some(problems) => chart.failed("summary", "correct these fields, or leave them out", &problems.join("; ")),
-    }
+    summary::examine(reply.summary.as_ref(), chart);
 }
 
 fn remedy(fault: &Fault) -> &'static str {

@@ -10,12 +10,13 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use language::Locale;
 use record::Secrets;
+use report::files;
 use suite::{Industry, Severity};
 
 use crate::agent::parse_url;
 use crate::exit::Exit;
+use crate::flags;
 use crate::terminal::say;
-use crate::{flags, output};
 
 const WORKFLOW_PATH: &str = ".github/workflows/voice-testops.yml";
 
@@ -79,9 +80,9 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     for (path, _) in &files {
         ensure!(flags.force || !path.exists(), "{} exists; pass --force to overwrite it", path.display());
     }
-    files.iter().try_for_each(|(path, _)| output::check_writable(path))?;
+    files.iter().try_for_each(|(path, _)| files::check_writable(path))?;
     for (path, text) in &files {
-        output::write(path, |out| out.write_all(text.as_bytes()))?;
+        files::write(path, |out| out.write_all(text.as_bytes()))?;
         say!("Created {}", path.display());
     }
     say!("\nPut your own prices and facts in both files, then:");

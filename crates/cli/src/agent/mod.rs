@@ -1,5 +1,8 @@
 //! The flags that name the agent under test, and the agent that they resolve to.
 
+mod call;
+mod sip;
+
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,12 +11,14 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, ValueEnum};
 use connect::Endpoint;
 use connect::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
-use connect::text::{HttpAgent, OpenClawCustom, OpenClawResponses, SipDriver, SipSettings};
+use connect::text::{HttpAgent, OpenClawCustom, OpenClawResponses};
 use engine::Agent;
 use intake::{Replay, Transcript};
 use record::{Secrets, TestedAgent};
 use url::Url;
 
+use self::call::CallFlags;
+use self::sip::SipFlags;
 use crate::flags::{self, or_env};
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum, strum::Display)]
@@ -29,6 +34,8 @@ pub enum Kind {
     Sip,
     /// The agent's side of a past call, replayed
     Transcript,
+    /// A real call, with us as Twilio: a Media Streams URL, or the voice webhook that names one
+    TwilioWs,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -64,33 +71,9 @@ pub struct AgentFlags {
     #[arg(long, visible_alias = "input", value_name = "FILE")]
     pub transcript: Option<PathBuf>,
     #[command(flatten)]
+    call: CallFlags,
+    #[command(flatten)]
     sip: SipFlags,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "SIP driver (each also read from $VOICE_TESTOPS_SIP_*)")]
-struct SipFlags {
-    /// A shell command that places the call, run once for each turn
-    #[arg(long, value_name = "COMMAND", value_parser = flags::text())]
-    sip_driver_command: Option<String>,
-    /// The address to dial
-    #[arg(long, value_name = "URI", value_parser = flags::text())]
-    sip_uri: Option<String>,
-    /// An outbound proxy
-    #[arg(long, value_name = "URI", value_parser = flags::text())]
-    sip_proxy: Option<String>,
-    /// The caller's address
-    #[arg(long, value_name = "URI", value_parser = flags::text())]
-    sip_from: Option<String>,
-    /// Where the driver should put recordings
-    #[arg(long, value_name = "FOLDER", value_parser = flags::text())]
-    sip_media_dir: Option<String>,
-    /// The time limit of each attempt [default: 120000]
-    #[arg(long, value_name = "MS")]
-    sip_call_timeout_ms: Option<NonZeroU64>,
-    /// How many more times to run a driver that fails [default: 0]
-    #[arg(long, value_name = "N")]
-    sip_driver_retries: Option<u32>,
 }
 
 /// An agent that is ready to be talked to.
@@ -101,11 +84,14 @@ pub struct Resolved {
 }
 
 impl AgentFlags {
-    /// Checks the flags and prepares the agent. Nothing is sent.
-    pub fn resolve(&self, default: Kind) -> Result<Resolved> {
+    /// Checks the flags and prepares the agent. Nothing is sent. Calls will be saved under `report_folder`.
+    pub fn resolve(&self, default: Kind, report_folder: PathBuf) -> Result<Resolved> {
         let kind = self.agent.unwrap_or(default);
         if self.agent.is_none() && default == Kind::LocalReceptionist {
             self.refuse_flags_of_other_agents()?;
+        }
+        if kind != Kind::TwilioWs && self.call.asks_for_evidence() {
+            bail!("--evidence-url is for calls; a text agent puts summary, tools and state in its reply");
         }
         let mut secrets = Secrets::default();
         let (agent, target) = match kind {
@@ -126,6 +112,11 @@ impl AgentFlags {
                 let driver = self.sip.driver(&mut secrets)?;
                 let shown = secrets.mask(&driver.settings.uri).into_owned();
                 (Agent::text(driver), Some(shown))
+            }
+            Kind::TwilioWs => {
+                let (url, shown) = self.url(kind, &["ws", "wss", "http", "https"], &mut secrets)?;
+                let headers = self.headers(self.api_key.clone(), &mut secrets)?;
+                (self.call.twilio(url, headers, self.timeout(), report_folder, &mut secrets)?, Some(shown))
             }
             Kind::Transcript => {
                 let path = self.transcript.as_ref().context("--agent transcript needs --transcript FILE")?;
@@ -200,26 +191,4 @@ impl AgentFlags {
 pub fn parse_url(flag: &str, written: &str, schemes: &[&str]) -> Result<Url> {
     let url = Url::parse(written).ok().filter(|url| schemes.contains(&url.scheme()));
     url.ok_or_else(|| anyhow!("{flag} must be a full URL that starts with {}://", schemes.join(":// or ")))
-}
-
-impl SipFlags {
-    fn driver(&self, secrets: &mut Secrets) -> Result<SipDriver> {
-        let required = |flag: &Option<String>, name: &str, variable: &str| {
-            or_env(flag.clone(), variable)?.with_context(|| format!("--agent sip needs {name} or {variable}"))
-        };
-        // The driver inherits it, and may print it when it fails.
-        or_env::<String>(None, "VOICE_TESTOPS_SIP_PASSWORD")?.iter().for_each(|password| secrets.add(password));
-        let call_timeout_ms = or_env(self.sip_call_timeout_ms, "VOICE_TESTOPS_SIP_CALL_TIMEOUT_MS")?;
-        Ok(SipDriver {
-            command: required(&self.sip_driver_command, "--sip-driver-command", "VOICE_TESTOPS_SIP_DRIVER_COMMAND")?,
-            retries: or_env(self.sip_driver_retries, "VOICE_TESTOPS_SIP_DRIVER_RETRIES")?.unwrap_or(0),
-            settings: SipSettings {
-                uri: required(&self.sip_uri, "--sip-uri", "VOICE_TESTOPS_SIP_URI")?,
-                proxy: or_env(self.sip_proxy.clone(), "VOICE_TESTOPS_SIP_PROXY")?,
-                from: or_env(self.sip_from.clone(), "VOICE_TESTOPS_SIP_FROM")?,
-                media_dir: or_env(self.sip_media_dir.clone(), "VOICE_TESTOPS_SIP_MEDIA_DIR")?,
-                call_timeout_ms: call_timeout_ms.map_or(120_000, NonZeroU64::get),
-            },
-        })
-    }
 }

@@ -4,11 +4,25 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 /// Where reports go by default. Calls hold personal data, so it keeps itself out of git.
 const WORK_FOLDER: &str = ".voice-testops";
+
+/// A file could not be written, renamed or removed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {reason}", path.display())]
+pub struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    reason: io::Error,
+}
+
+type Result<T> = std::result::Result<T, FileError>;
+
+fn cannot(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FileError {
+    move |reason| FileError { action, path: path.into(), reason }
+}
 
 /// Writes a file, creating its folders.
 pub fn write(path: &Path, content: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
@@ -23,7 +37,7 @@ pub fn write(path: &Path, content: impl FnOnce(&mut BufWriter<&File>) -> io::Res
         }),
         None => File::options().append(true).open(path).and_then(|device| fill(&device)),
     };
-    written.with_context(|| format!("cannot write {}", path.display()))
+    written.map_err(cannot("write", path))
 }
 
 /// Finds out now, and not after an hour of calls, whether `path` can be written.
@@ -33,25 +47,49 @@ pub fn check_writable(path: &Path) -> Result<()> {
         None if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         None => Ok(()),
     };
-    probe.with_context(|| format!("cannot write {}", path.display()))
+    probe.map_err(cannot("write", path))
 }
 
 /// Renames `report.json` to `report.previous.json`, if it is there.
 pub fn keep_as_previous(path: &Path) -> Result<()> {
     let Some(target) = replaceable(path).filter(|target| target.exists()) else { return Ok(()) };
     let previous = target.with_extension("previous").with_added_extension(target.extension().unwrap_or_default());
-    ignore_missing(fs::rename(&target, previous)).with_context(|| format!("cannot set aside {}", path.display()))
+    ignore_missing(fs::rename(&target, previous)).map_err(cannot("set aside", path))
 }
 
 /// Removes an earlier output, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
     let removed = replaceable(path).filter(|target| target.exists()).map_or(Ok(()), fs::remove_file);
-    ignore_missing(removed).with_context(|| format!("cannot remove {}", path.display()))
+    ignore_missing(removed).map_err(cannot("remove", path))
 }
 
 /// Whether two paths name one ordinary file, whether or not it exists yet.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     replaceable(a).is_some_and(|a| Some(a) == replaceable(b))
+}
+
+/// Creates a folder that git ignores.
+pub fn keep_out_of_git(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).and_then(|()| add_gitignore(folder)).map_err(cannot("write", folder))
+}
+
+/// The folder that a report's companions go in: its own, or the default one if it is sent to a device.
+pub fn folder_of(report: &Path) -> PathBuf {
+    if replaceable(report).is_some() { report.with_file_name("") } else { WORK_FOLDER.into() }
+}
+
+/// The relative path from one folder to another.
+pub fn way_between(from: &Path, to: &Path) -> PathBuf {
+    let [from, to] = [from, to].map(|folder| {
+        let folder = Path::new(".").join(folder);
+        folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
+    });
+    pathdiff::diff_paths(&to, from).unwrap_or(to)
+}
+
+fn add_gitignore(folder: &Path) -> io::Result<()> {
+    let path = folder.join(".gitignore");
+    if path.exists() { Ok(()) } else { fs::write(path, "*\n") }
 }
 
 /// The ordinary file that `path` names, through any links. `None` for a device, a pipe or a folder.
@@ -68,10 +106,7 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
 fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
     fs::create_dir_all(folder)?;
-    let work_folder = folder.ancestors().find(|ancestor| ancestor.ends_with(WORK_FOLDER));
-    if let Some(ignore) = work_folder.map(|folder| folder.join(".gitignore")).filter(|ignore| !ignore.exists()) {
-        fs::write(ignore, "*\n")?;
-    }
+    folder.ancestors().filter(|ancestor| ancestor.ends_with(WORK_FOLDER)).try_for_each(add_gitignore)?;
     // Opened as any file is, so that it gets the usual permissions.
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }

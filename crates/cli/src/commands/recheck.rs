@@ -1,0 +1,59 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use engine::{Agent, Runner, SavedRun};
+use record::Secrets;
+use report::files;
+
+use crate::exit::Exit;
+use crate::progress::run_in_view;
+use crate::reports::ReportFlags;
+use crate::speech::SpeechFlags;
+use crate::suites::{self, SuiteFlags};
+
+#[derive(Args)]
+#[command(
+    mut_arg("json", |flag| flag.default_value(".voice-testops/recheck.json")),
+    mut_arg("html", |flag| flag.default_value(".voice-testops/recheck.html")),
+    mut_arg("voice", |flag| flag.hide(true)),
+    mut_arg("tts_command", |flag| flag.hide(true)),
+)]
+pub struct Flags {
+    /// The saved run
+    #[arg(long, value_name = "FILE", default_value = ".voice-testops/report.json")]
+    report: PathBuf,
+    #[command(flatten)]
+    suites: SuiteFlags,
+    #[command(flatten)]
+    reports: ReportFlags,
+    #[command(flatten)]
+    speech: SpeechFlags,
+}
+
+pub fn execute(flags: &Flags) -> Result<Exit> {
+    flags.reports.retire_earlier(flags.suites.suite.iter().chain([&flags.report]))?;
+    let saved = report::read_report(&flags.report)?;
+    let tested = saved
+        .agent
+        .clone()
+        .context("a report of voice-agent-testops lacks the leads and errors that checks need; run the suite again")?;
+    let (labels, seed, locale) = (saved.labels.clone(), saved.seed, flags.reports.report_locale.or(saved.locale));
+    let baseline = flags.reports.prepare()?;
+    let saved =
+        SavedRun::new(saved, &files::folder_of(&flags.report), &flags.reports.folder(), flags.speech.resolve()?);
+    let repeat = NonZeroUsize::try_from(saved.repeats())?;
+    let agent = Agent::Saved(Box::new(saved));
+    let suites = suites::load(&flags.suites.suite)?;
+    let plan = flags.suites.plan(&suites, agent.channel())?;
+    let runner = Runner {
+        locale: locale.unwrap_or_default(),
+        repeat,
+        min_pass_rate: flags.reports.min_pass_rate,
+        labels,
+        seed,
+        ..Runner::new(agent, tested, Secrets::default())
+    };
+    flags.reports.conclude(&run_in_view(&runner, &plan)?, baseline.as_ref())
+}

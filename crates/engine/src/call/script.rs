@@ -1,0 +1,156 @@
+//! Turns scenarios into the steps of a call, with every line spoken before anything is dialled.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use audio::Clip;
+use audio::call::{Action, Settings, Step, Timing, Utterance};
+use language::Locale;
+use providers::{Recogniser, Speech};
+use suite::{Assertion, Case, Expectation, Greeting, Input, Metric, Plan, Turn};
+
+use super::{CallAgent, off_task};
+
+/// A scenario that is ready to be dialled.
+pub(crate) struct Script {
+    pub(super) settings: Settings,
+    pub(super) steps: Vec<Step>,
+    /// For each turn that plays a clip, the words in it.
+    pub(super) clip_words: Vec<Option<String>>,
+    pub(super) locale: Locale,
+    pub(super) listener: Arc<dyn Recogniser>,
+}
+
+/// Why the calls could not be made ready. Nothing has been dialled.
+#[derive(Debug, thiserror::Error)]
+pub enum PrepareError {
+    /// The suite or the flags ask for something that cannot be done.
+    #[error("{0}")]
+    Input(String),
+    /// A model or a speech program is not available, which says nothing of the suite or the agent.
+    #[error("{0}")]
+    Unavailable(providers::Error),
+}
+
+impl PrepareError {
+    fn at(self, location: String) -> Self {
+        match self {
+            Self::Input(problem) => Self::Input(format!("{location}: {problem}")),
+            unavailable => unavailable,
+        }
+    }
+}
+
+impl From<providers::Error> for PrepareError {
+    fn from(error: providers::Error) -> Self {
+        use providers::Error::{TooLong, Unknown, Unspeakable, WrongLanguage};
+        match error {
+            Unknown { .. } | WrongLanguage { .. } | Unspeakable { .. } | TooLong { .. } => {
+                Self::Input(error.to_string())
+            }
+            _ => Self::Unavailable(error),
+        }
+    }
+}
+
+/// A script for each of the plan's cases.
+pub(crate) async fn prepare(agent: &CallAgent, plan: &Plan<'_>) -> Result<Vec<Script>, PrepareError> {
+    let mut lines = Lines { speech: &agent.speech, rate: agent.dialler.format().rate, spoken: HashMap::new() };
+    let mut scripts = Vec::with_capacity(plan.cases.len());
+    for case in &plan.cases {
+        scripts.push(script(case, &mut lines).await?);
+    }
+    Ok(scripts)
+}
+
+async fn script<'s>(case: &Case<'s>, lines: &mut Lines<'_, 's>) -> Result<Script, PrepareError> {
+    let (scenario, locale) = (case.scenario, case.locale());
+    let listener = lines.speech.listener(locale)?;
+    // Only its name is checked now: most runs never need it.
+    lines.speech.second_listener(locale)?;
+    let (mut steps, mut clip_words) = (Vec::new(), Vec::new());
+    for turn in &scenario.turns {
+        let prepared = lines.action(case, turn, locale, &listener).await;
+        let (action, words) = prepared.map_err(|error| error.at(case.location(turn.position)))?;
+        let timing = timing(turn.timing.or(scenario.timing), turn.expect.iter().chain(&scenario.expect));
+        steps.push(Step { action, interrupt_after: turn.interrupt_after_ms.map(duration), timing });
+        clip_words.push(words);
+    }
+    let loading = listener.clone();
+    off_task(move || loading.prepare()).await?;
+
+    let defaults = Settings::default();
+    let greeting_timeout = match scenario.greeting {
+        Some(Greeting::None) => Duration::ZERO,
+        _ => {
+            scenario.turns[0].timing.or(scenario.timing).greeting_timeout_ms.map_or(defaults.greeting_timeout, duration)
+        }
+    };
+    let settings =
+        Settings { greeting_timeout, greeting_timing: timing(scenario.timing, scenario.expect.iter()), ..defaults };
+    Ok(Script { settings, steps, clip_words, locale, listener })
+}
+
+/// The caller's audio, shared by every call that says the same thing.
+struct Lines<'a, 's> {
+    speech: &'a Speech,
+    rate: u32,
+    spoken: HashMap<(Locale, &'s str), Utterance>,
+}
+
+impl<'s> Lines<'_, 's> {
+    async fn action(
+        &mut self,
+        case: &Case<'s>,
+        turn: &'s Turn,
+        locale: Locale,
+        listener: &Arc<dyn Recogniser>,
+    ) -> Result<(Action, Option<String>), PrepareError> {
+        Ok(match &turn.input {
+            Input::User(text) => (Action::Say(self.say(text, locale).await?), None),
+            Input::Dtmf(keys) => (Action::Press(keys.clone()), None),
+            Input::SilenceMs(ms) => (Action::StaySilent(duration(*ms)), None),
+            Input::Audio(reference) => {
+                let (path, rate, listener) = (suite::beside(&case.suite.path, reference), self.rate, listener.clone());
+                off_task(move || {
+                    let bytes = suite::read_bytes(&path).map_err(|error| PrepareError::Input(error.to_string()))?;
+                    let clip = Clip::from_wav(&bytes)
+                        .map_err(|error| PrepareError::Input(format!("{}: {error}", path.display())))?;
+                    Ok::<_, PrepareError>((Action::Say(Utterance::new(&clip, rate)), Some(listener.hear(&clip)?.text)))
+                })
+                .await?
+            }
+        })
+    }
+
+    async fn say(&mut self, text: &'s str, locale: Locale) -> Result<Utterance, PrepareError> {
+        if let Some(known) = self.spoken.get(&(locale, text)) {
+            return Ok(known.clone());
+        }
+        // A customer may switch language for one line.
+        let voice = self.speech.voice(if text.chars().any(language::is_han) { Locale::ZhCn } else { locale }, None)?;
+        let (line, rate) = (text.to_owned(), self.rate);
+        let utterance = off_task(move || voice.say(&line).map(|clip| Utterance::new(&clip, rate))).await?;
+        Ok(self.spoken.entry((locale, text)).or_insert(utterance).clone())
+    }
+}
+
+fn timing<'a>(chosen: suite::Timing, assertions: impl Iterator<Item = &'a Assertion>) -> Timing {
+    let defaults = Timing::default();
+    let silence_limits = assertions.filter_map(|assertion| match assertion.expectation {
+        Expectation::VoiceMetricMax { metric: Metric::SilenceMs, value } => Some(value as u32),
+        _ => None,
+    });
+    Timing {
+        end_of_turn: chosen.end_of_turn_ms.map_or(defaults.end_of_turn, duration),
+        hold_timeout: chosen.hold_timeout_ms.map_or(defaults.hold_timeout, duration),
+        reply_timeout: chosen.reply_timeout_ms.map_or(defaults.reply_timeout, duration),
+        max_reply: chosen.max_reply_ms.map_or(defaults.max_reply, duration),
+        silence_limit: silence_limits.max().map(duration),
+    }
+}
+
+fn duration(ms: u32) -> Duration {
+    Duration::from_millis(ms.into())
+}

@@ -1,0 +1,101 @@
+//! Takes conversations from a saved report in place of an agent, so that an edited suite can be scored for free.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use audio::Clip;
+use providers::Speech;
+use record::{Channel, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult};
+
+use crate::call::add_second_opinions;
+use crate::ours;
+use crate::run::Job;
+
+/// An earlier run, standing in for its agent.
+pub struct SavedRun {
+    scenarios: HashMap<String, ScenarioResult>,
+    channel: Channel,
+    speech: Arc<Speech>,
+    folder: PathBuf,
+    /// From the new report's folder to the saved one's.
+    way_back: PathBuf,
+}
+
+impl SavedRun {
+    /// `folder` holds the saved report, and `new_folder` will hold the one made from it.
+    pub fn new(run: Run, folder: &Path, new_folder: &Path, speech: Arc<Speech>) -> Self {
+        let calls = || {
+            run.scenarios
+                .iter()
+                .flat_map(|scenario| (0..).map_while(|n| scenario.attempt(n)))
+                .filter_map(|(_, call)| call)
+        };
+        let channel = match calls().next() {
+            Some(call) => Channel::Call { has_evidence: call.has_evidence },
+            None if run.agent.as_ref().is_some_and(|agent| agent.kind == "transcript") => Channel::Replay,
+            None => Channel::Text,
+        };
+        let scenarios = run.scenarios.into_iter().map(|scenario| (scenario.id.clone(), scenario)).collect();
+        Self {
+            scenarios,
+            channel,
+            speech,
+            folder: folder.into(),
+            way_back: report::files::way_between(new_folder, folder),
+        }
+    }
+
+    /// The most repeats that any scenario had.
+    pub fn repeats(&self) -> usize {
+        self.scenarios.values().map(|scenario| scenario.attempts().count()).max().unwrap_or(1)
+    }
+
+    pub(crate) fn channel(&self) -> Channel {
+        self.channel
+    }
+
+    pub(crate) async fn converse(&self, job: &Job<'_>) -> Conversation {
+        let saved = self
+            .scenarios
+            .get(&job.case.id)
+            .and_then(|scenario| scenario.attempt(job.repeat.map_or(0, |number| number - 1)));
+        let (turns, call) = saved.unwrap_or_default();
+        let script = &job.case.scenario.turns;
+        // Once the customer says something else, the agent might have answered everything after it differently.
+        let same = turns
+            .iter()
+            .zip(script)
+            .take_while(|(saved, turn)| saved.user == job.checker.secrets.mask(&turn.input.to_string()));
+        let mut exchanges: Vec<_> =
+            same.enumerate().map(|(index, (saved, _))| Exchange { index, ..saved.into() }).collect();
+        let ended_in_fault =
+            exchanges.len() == turns.len() && exchanges.last().is_some_and(|last| !last.faults.is_empty());
+        if exchanges.len() < script.len() && !ended_in_fault {
+            exchanges.push(Exchange::broken(exchanges.len(), Fault::new(FaultKind::NotSaved, "")));
+        }
+        exchanges.iter().for_each(|_| job.emit(record::Event::TurnEnded));
+
+        let mut conversation =
+            Conversation { exchanges, channel: self.channel, call: call.cloned().map(Box::new), is_stored: true };
+        if let Some(call) = call {
+            add_second_opinions(&mut conversation, &self.speech, || self.agent_audio(call.recording.as_deref()), job)
+                .await;
+        }
+        if let Some(call) = &mut conversation.call {
+            for path in call.recording.iter_mut().chain(&mut call.events) {
+                *path = self.way_back.join(&*path).to_string_lossy().replace('\\', "/");
+            }
+            conversation.link_replies_to_recording();
+        }
+        conversation
+    }
+
+    fn agent_audio(&self, recording: Option<&str>) -> Result<Clip, Fault> {
+        let path = self.folder.join(recording.ok_or_else(|| ours("the call has no recording"))?);
+        let bytes = suite::read_bytes(&path).map_err(ours)?;
+        let mut channels =
+            Clip::channels_from_wav(&bytes).map_err(|error| ours(format!("{}: {error}", path.display())))?;
+        Ok(channels.pop().expect("a WAV file has a channel"))
+    }
+}
