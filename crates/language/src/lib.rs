@@ -1,19 +1,30 @@
 //! English and Chinese text: folding, numbers, phrases, patterns, cues and masking.
 
+pub mod cues;
 mod fold;
 mod intent;
+mod lead;
 mod locale;
+mod mask;
+mod mention;
 mod numbers;
 mod pattern;
+mod phones;
 mod phrase;
+mod prices;
 mod rewritten;
 mod speak;
 mod utterance;
 
 pub use fold::fold;
 pub use intent::Intent;
+pub use lead::Lead;
 pub use locale::{Locale, is_han};
+pub use mask::{is_secret_key, mask_personal};
+pub use mention::Mention;
 pub use pattern::{Pattern, PatternError};
+pub use phones::phones;
 pub use phrase::Phrase;
+pub use prices::{Price, PriceList, quoted_prices};
 pub use speak::{Unspeakable, spoken_words};
 pub use utterance::Utterance;

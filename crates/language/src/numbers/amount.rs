@@ -17,7 +17,6 @@ pub(crate) struct Amount(u128);
 
 impl Amount {
     pub(crate) const ZERO: Self = Self(0);
-    pub(crate) const MAX: Self = Self(u128::MAX);
     pub(super) const HALF: Self = Self(ONE / 2);
 
     pub(crate) fn whole(number: u64) -> Self {
@@ -36,6 +35,12 @@ impl Amount {
             let number = digits().chain(fraction.bytes()).fold(0, |sum, digit| sum * 10 + u128::from(digit - b'0'));
             Self(number * 10_u128.pow((DECIMALS - fraction.len()) as u32))
         })
+    }
+
+    /// The next round amount, which "somewhat more" stays below: 600 for 500, and 560 for 550.
+    pub(crate) fn next_round(self) -> Self {
+        let steps = (0..30).map(|power| 10_u128.pow(power));
+        self + Self(steps.take_while(|&step| self.0.is_multiple_of(step) && step <= self.0).last().unwrap_or(0))
     }
 
     pub(crate) fn as_whole(self) -> Option<u64> {

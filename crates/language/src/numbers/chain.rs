@@ -6,7 +6,8 @@ use super::{Quantity, Value};
 pub(crate) fn is_linked(text: &str, first: &Value, second: &Value) -> bool {
     let gap = &text[first.span.end..second.span.start];
     let is_mark = matches!(gap.trim_matches(' '), "" | "-" | "." | "," | "、" | "(" | ")" | ")-" | "-(" | "dash");
-    is_mark && is_group(first) && is_group(second)
+    // The "one" of "555-0137, one moment" is no further digit.
+    is_mark && is_group(first) && is_group(second) && (!second.is_doubtful || second.stands_alone(text))
 }
 
 /// The longest runs of linked values. Whatever is linked to nothing is a run of its own.

@@ -96,7 +96,7 @@ pub(super) fn read(start: Cursor) -> Option<Value> {
     Some(value)
 }
 
-pub(super) fn is_at_measure_word(cursor: Cursor) -> bool {
+pub(crate) fn is_at_measure_word(cursor: Cursor) -> bool {
     cursor.skip_spaces().is_at_han() && cursor.eat_any(MEASURE_WORDS).is_some()
 }
 
@@ -122,6 +122,8 @@ fn multiply_below(limit: u64, text: Cursor, mut value: Value) -> Value {
         && let Some((scale, end)) = multiplier_at(text.to(value.core.end))
         && (largest < scale && scale < limit)
         && (scale >= 10_000 || amount < Amount::whole(10))
+        // Nobody writes 7十: in "7 十点" a new number starts.
+        && (scale > 10 || !text.to(value.core.start).is_at_digit())
     {
         largest = scale;
         value = match remainder(end, scale) {
@@ -195,7 +197,7 @@ fn multiplier_at(cursor: Cursor) -> Option<(u64, Cursor)> {
     let follows_figure = cursor.before().ends_with(|c: char| c.is_ascii_digit());
     let (c, after) = if follows_figure { cursor.skip_spaces() } else { cursor }.next_char()?;
     let scale = match c {
-        '十' | '拾' if !follows_figure => 10,
+        '十' | '拾' => 10,
         '百' | '佰' if !after.rest().starts_with('分') => 100,
         '千' | '仟' if !after.rest().starts_with(['克', '米', '瓦', '卡']) => 1_000,
         '万' => 10_000,

@@ -18,9 +18,11 @@ mod value;
 pub(crate) use self::{
     amount::Amount,
     chain::{chains, digits_of, is_linked},
+    chinese::is_at_measure_word,
     clock::Clock,
     cursor::Cursor,
     date::date_at,
+    english::cardinal,
     figures::is_multiplier,
     range::is_range_word,
     symbols::symbolic_copies,
@@ -44,7 +46,7 @@ pub(crate) fn scan(folded: &Rewritten, is_recognised: bool) -> Vec<Value> {
             _ if c.is_ascii() => (None, after_char),
             _ => (chinese::read(cursor), after_char),
         };
-        let Some(numeral) = numeral else {
+        let Some(numeral) = numeral.filter(|numeral| numeral.core.end > cursor.at) else {
             cursor = skipped;
             continue;
         };

@@ -3,13 +3,12 @@
 use super::{Amount, Cursor, Quantity, Unit, Value, chinese};
 
 const CUES: &[&str] = &[
-    "cost", "costs", "costing", "price", "prices", "priced", "fee", "fees", "charge", "charges", "deposit", "budget",
-    "pay", "价", "价格", "价钱", "价位", "费", "费用", "预算", "定金", "押金", "首付", "租金", "月租", "只要", "只需",
-    "仅需",
+    "cost", "costs", "costing", "price", "prices", "priced", "fee", "fees", "charges", "deposit", "budget", "价",
+    "价格", "价钱", "价位", "费", "费用", "预算", "定金", "押金", "首付", "租金", "月租", "只要", "只需", "仅需",
 ];
 
 /// Cues that also introduce a count, as in "the total is 3".
-const LOOSE_CUES: &[&str] = &["total", "comes to", "一共", "总共"];
+const LOOSE_CUES: &[&str] = &["total", "pay", "charge", "comes to", "一共", "总共"];
 const SMALLEST_LOOSELY_CUED: u64 = 20;
 
 /// What may stand between a cue and its number.
@@ -122,7 +121,10 @@ pub(super) fn mark(text: &str, values: &mut [Value]) {
         let is_plain = |value: &Value| value.is_bare() && !matches!(value.quantity, Quantity::Digits(_));
         let is_candidate = range.len() <= 2 && range.iter().all(is_plain) && !last.is_doubtful
             || matches!(first.unit, Unit::Money(_)) && first.is_doubtful;
-        if is_candidate && follows_cue(Cursor::new(text, first.span.start), last) && last.stands_alone(text) {
+        if is_candidate
+            && (follows_cue(Cursor::new(text, first.span.start), last) || is_said_as_price(text, last))
+            && last.stands_alone(text)
+        {
             for value in range {
                 value.is_doubtful = false;
                 if value.unit == Unit::None {
@@ -147,4 +149,11 @@ fn follows_cue(start: Cursor, value: &Value) -> bool {
         let is_cued = cursor.back_over_any(CUES).is_some() || is_large && cursor.back_over_any(LOOSE_CUES).is_some();
         is_cued && cursor.back_over_any(&["免费", "评价", "free of charge", "no charge"]).is_none()
     })
+}
+
+/// 599起, and 390万 with nothing counted, which is how the price of a home or a renovation is said.
+fn is_said_as_price(text: &str, value: &Value) -> bool {
+    let end = Cursor::new(text, value.span.end);
+    end.eat("起").is_some() && value.amount() >= Some(Amount::whole(SMALLEST_LOOSELY_CUED))
+        || end.before().ends_with('万')
 }

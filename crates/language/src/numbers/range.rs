@@ -30,6 +30,10 @@ pub(super) fn join(text: &str, values: &mut [Value]) {
 
 /// Gives each value what only the other states. False if they are not of a kind.
 fn share(text: &str, low: &mut Value, high: &mut Value) -> bool {
+    // The last group of a phone number or a date starts no range.
+    if low.is_bare() && text[..low.span.start].ends_with('-') && text[low.span.end..].starts_with(' ') {
+        return false;
+    }
     if [&low, &high].iter().any(|value| matches!(value.quantity, Quantity::Clock(_))) {
         return share_time(text, low, high);
     }
