@@ -13,7 +13,7 @@ use crate::terminal::{BOLD, DIM, Plain, print, say, style_of};
 /// The reports have the rest.
 const MAX_FINDINGS_SHOWN: usize = 30;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Gate")]
 pub struct GateFlags {
     /// Fail only on failures that the baseline does not have
@@ -63,27 +63,30 @@ impl std::fmt::Display for Styled {
 /// Prints the worst findings, each with its suite line and expected beside actual.
 pub fn print_findings(mut findings: Vec<Located<'_>>, status: Status) {
     findings.sort_by_key(|it| std::cmp::Reverse(it.finding.severity));
-    let (style, mut text) = (style_of(status), String::new());
-    for Located { scenario, turn, finding } in findings.iter().take(MAX_FINDINGS_SHOWN) {
-        let label = if status == Status::Failed { finding.severity.to_string() } else { status.to_string() };
-        let (id, number, code) = (Plain(&scenario.id), turn.index + 1, finding.code.to_string());
-        let _ =
-            writeln!(text, "\n{style}{label}{style:#} {BOLD}{id}, turn {number}{BOLD:#}: {}", Plain(&finding.message));
-        let place = finding.location.as_ref().map_or(code.clone(), |location| format!("{location} ({code})"));
-        let rows = [
-            ("at", Some(&place)),
-            ("customer", Some(&turn.user)),
-            ("expected", finding.expected.as_ref()),
-            ("actual", finding.actual.as_ref()),
-        ];
-        for (name, value) in rows.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            let _ = writeln!(text, "  {DIM}{name:>8}:{DIM:#} {}", Plain(value));
-        }
-    }
+    let shown = findings.iter().take(MAX_FINDINGS_SHOWN);
+    let mut text: String = shown.map(|found| "\n".to_owned() + &describe_finding(found, status)).collect();
     if let Some(more @ 1..) = findings.len().checked_sub(MAX_FINDINGS_SHOWN) {
         let _ = writeln!(text, "\n… and {more} more in the reports");
     }
     print(&text);
+}
+
+/// The lines that show one finding.
+pub fn describe_finding(Located { scenario, turn, finding }: &Located<'_>, status: Status) -> String {
+    let label = if status == Status::Failed { finding.severity.to_string() } else { status.to_string() };
+    let (style, id, number, code) = (style_of(status), Plain(&scenario.id), turn.index + 1, finding.code.to_string());
+    let mut text = format!("{style}{label}{style:#} {BOLD}{id}, turn {number}{BOLD:#}: {}\n", Plain(&finding.message));
+    let place = finding.location.as_ref().map_or(code.clone(), |location| format!("{location} ({code})"));
+    let rows = [
+        ("at", Some(&place)),
+        ("customer", Some(&turn.user)),
+        ("expected", finding.expected.as_ref()),
+        ("actual", finding.actual.as_ref()),
+    ];
+    for (name, value) in rows.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        let _ = writeln!(text, "  {DIM}{name:>8}:{DIM:#} {}", Plain(value));
+    }
+    text
 }
 
 /// Prints what changed since the baseline.

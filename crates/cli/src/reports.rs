@@ -14,7 +14,7 @@ use crate::flags;
 use crate::gate::{GateFlags, Styled, print_diff, print_findings};
 use crate::terminal::{Plain, say};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportFlags {
     /// The report for programs and baselines
@@ -46,6 +46,11 @@ pub struct ReportFlags {
 }
 
 impl ReportFlags {
+    /// The two usual reports, in another folder.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self { json: folder.join("report.json"), html: folder.join("report.html"), ..Self::default() }
+    }
+
     /// Clears the way for a run, so that whatever goes wrong next, no earlier report looks current.
     pub fn retire_earlier<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
         let outputs: Vec<_> = std::iter::once(&*self.json).chain(self.renderings()).collect();
@@ -96,7 +101,8 @@ impl ReportFlags {
         Ok(self.gate.apply(run, diff.as_ref()).into())
     }
 
-    fn write(&self, run: &Run, diff: Option<&Diff<'_>>) -> Result<()> {
+    /// Writes the reports and prints nothing.
+    pub fn write(&self, run: &Run, diff: Option<&Diff<'_>>) -> Result<()> {
         let locale = run.locale.unwrap_or_default();
         if self.overwrites_baseline() {
             files::keep_as_previous(&self.json)?;

@@ -2,6 +2,7 @@
 
 mod compare;
 mod completions;
+mod demo;
 mod doctor;
 mod init;
 mod list;
@@ -19,6 +20,8 @@ use crate::exit::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Phone a good and a faulty built-in agent, and show the faults that are caught
+    Demo(demo::Flags),
     /// Write a starter suite, and optionally a CI workflow
     Init(init::Flags),
     /// Check suites for mistakes, without calling an agent
@@ -48,6 +51,7 @@ pub enum Command {
 impl Command {
     pub fn execute(self) -> Result<Exit> {
         match self {
+            Self::Demo(flags) => demo::execute(&flags),
             Self::Init(flags) => init::execute(&flags),
             Self::Validate(flags) => validate::execute(&flags),
             Self::Doctor(flags) => doctor::execute(&flags),

@@ -5,6 +5,7 @@ mod assertions;
 mod bad_agents;
 mod baselines;
 mod commands;
+mod demo;
 mod loading;
 mod outputs;
 mod privacy;
