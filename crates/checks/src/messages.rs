@@ -1,6 +1,7 @@
 //! What findings say, in English and Chinese.
 
 use record::{Fault, FaultKind};
+use suite::Metric;
 
 language::catalogue! {
     nothing => "nothing", "无";
@@ -31,6 +32,16 @@ language::catalogue! {
     metric_missing(metric) => "The reply has no number for the voice metric {metric}", "回复缺少语音指标 {metric} 的数值";
     metric_exceeded(metric, actual, limit) => "{metric} is {actual}, over the limit of {limit}", "{metric} 为 {actual}，超过上限 {limit}";
     metric_below(metric, actual, limit) => "{metric} is {actual}, under the minimum of {limit}", "{metric} 为 {actual}，低于下限 {limit}";
+    first_word => "The wait for the first word", "开口前的等待";
+    whole_reply => "The time to the end of the reply", "到回复结束的用时";
+    recognition_time => "The agent's recognition time", "智能体的识别耗时";
+    speech_time => "The agent's synthesis time", "智能体的合成耗时";
+    longest_gap => "The longest pause in the reply", "回复中最长的停顿";
+    interruptions => "The number of times that the agent cut in", "智能体抢话的次数";
+    confidence => "The recogniser's confidence", "识别置信度";
+    talk_over => "The time spent talking over the customer", "与客户同时说话的时长";
+    barge_in => "The time to stop when interrupted", "被打断后停下的用时";
+    greeting => "The wait for the greeting", "开场白前的等待";
     tester_late(lag) =>
         "The tester itself ran {lag} ms late in this turn, enough to change the verdict",
         "测试工具自身在这一轮延迟了 {lag} 毫秒，足以影响结论";
@@ -96,6 +107,23 @@ pub fn describe_fault(fault: &Fault, locale: language::Locale) -> String {
 }
 
 impl Messages {
+    /// A metric in plain words, with the name that suites use.
+    pub(crate) fn metric(self, metric: Metric) -> String {
+        let words = match metric {
+            Metric::TimeToFirstWordMs => self.first_word(),
+            Metric::TurnLatencyMs => self.whole_reply(),
+            Metric::AsrLatencyMs => self.recognition_time(),
+            Metric::TtsLatencyMs => self.speech_time(),
+            Metric::SilenceMs => self.longest_gap(),
+            Metric::InterruptionCount => self.interruptions(),
+            Metric::AsrConfidence => self.confidence(),
+            Metric::TalkOverMs => self.talk_over(),
+            Metric::BargeInStopMs => self.barge_in(),
+            Metric::GreetingMs => self.greeting(),
+        };
+        format!("{words} ({metric})")
+    }
+
     /// The items in quotes, as a list.
     pub(crate) fn quoted(self, items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
         items.into_iter().map(|item| format!("“{item}”")).collect::<Vec<_>>().join(self.list_separator())

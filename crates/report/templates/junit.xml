@@ -7,7 +7,7 @@
 {{ say.actual() }}{{ say.colon() }}{{ actual }}
 {%- endif %}
 {%- if let Some(location) = finding.location %}
-{{ location }}
+{{ self::xml_name(location)|safe }}
 {%- endif %}
 {%- endmacro -%}
 <?xml version="1.0" encoding="UTF-8"?>
@@ -15,7 +15,7 @@
   <testsuite name="{{ run.suite_name }}" tests="{{ tests|safe }}" failures="{{ failures|safe }}" errors="{{ errors|safe }}" assertions="{{ run.summary.assertions|safe }}" timestamp="{{ run.started_at|safe }}" time="{{ self::seconds(self::duration_ms(run))|safe }}">
 {%- for scenario in run.scenarios %}
 {%- for turn in scenario.turns %}
-    <testcase classname="{{ scenario.id }}" name="{{ scenario.title }} / turn {{ (turn.index + 1)|safe }}" assertions="{{ turn.assertions|safe }}" time="{{ self::seconds(turn.latency_ms.unwrap_or(0))|safe }}"
+    <testcase classname="{{ self::xml_name(scenario.id)|safe }}" name="{% if scenario.title == scenario.id %}{{ self::xml_name(scenario.id)|safe }}{% else %}{{ scenario.title }}{% endif %} / turn {{ (turn.index + 1)|safe }}" assertions="{{ turn.assertions|safe }}" time="{{ self::seconds(turn.latency_ms.unwrap_or(0))|safe }}"
 {%- if self::is_skipped(turn) %}><skipped/></testcase>
 {%- else if turn.passed %}/>
 {%- else %}>

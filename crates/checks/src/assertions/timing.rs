@@ -39,9 +39,11 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
     let say = subject.say;
     let barge_in = subject.heard().and_then(|heard| heard.barge_in).filter(|_| metric == Metric::BargeInStopMs);
     let reported = subject.reply.voice_metrics.as_ref().and_then(|metrics| metrics.get::<&str>(metric.into()));
+    let is_time = !matches!(metric, Metric::InterruptionCount | Metric::AsrConfidence);
+    let shown = |figure: f64| format!("{figure}{}", if is_time { " ms" } else { "" });
     let expected = || match limit {
-        Limit::Max(limit) => say.at_most(limit),
-        Limit::Min(limit) => say.at_least(limit),
+        Limit::Max(limit) => say.at_most(shown(limit)),
+        Limit::Min(limit) => say.at_least(shown(limit)),
     };
     let value = match reported.and_then(|value| value.as_f64()) {
         _ if barge_in == Some(BargeIn::ReplyHadEnded) => {
@@ -55,11 +57,11 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
             return Outcome::failed(Code::VoiceMetricMissing, say.metric_missing(metric), expected(), actual);
         }
     };
-    let failed = |code, message: String| Outcome::failed(code, message, expected(), value);
+    let failed = |code, message: String| Outcome::failed(code, message, expected(), shown(value));
     let outcome = match limit {
         _ if limit.allows(value) => Outcome::Passed,
-        Limit::Max(limit) => failed(Code::VoiceMetricExceeded, say.metric_exceeded(metric, value, limit)),
-        Limit::Min(limit) => failed(Code::VoiceMetricBelowMinimum, say.metric_below(metric, value, limit)),
+        Limit::Max(limit) => failed(Code::VoiceMetricExceeded, say.metric_exceeded(say.metric(metric), shown(value), shown(limit))),
+        Limit::Min(limit) => failed(Code::VoiceMetricBelowMinimum, say.metric_below(say.metric(metric), shown(value), shown(limit))),
     };
     if limit.allows(value) != limit.allows(without_our_lag(metric, value, subject)) {
         outcome.doubted(Code::TesterLate, say.tester_late(subject.exchange.tester_lag_ms))

@@ -65,6 +65,14 @@ fn personal_data_stays_in_the_working_files_only() {
 }
 
 #[test]
+fn ids_and_labels_are_not_taken_for_phone_numbers() {
+    let folder = Folder::with_scenarios(json!([{"id": "call_2025550143", "turns": [{"user": "Hi"}]}]));
+    folder.run("run --suite suite.json --junit j.xml --summary s.md --label build=2025550199").exits(0);
+    assert_holds(&folder.read("j.xml"), r#"classname="call_2025550143" name="call_2025550143 / turn 1""#);
+    assert_holds(&folder.read("s.md"), "2025550199");
+}
+
+#[test]
 fn a_redirect_is_followed_within_the_origin_and_never_beyond_it() {
     let (folder, elsewhere) = (Folder::with_turns(json!([{"user": "Hi"}])), Mock::saying(&["Fine"]));
     let redirect = |to: &str| Answer::Raw(format!("307 Moved\r\nlocation: {to}"), Vec::new());

@@ -92,7 +92,7 @@ impl Recogniser for Listener {
             let network = self.network()?;
             let decoded = in_background(|lane| self.decode(&network, lane, &clip.slice(piece.start, piece.end)))?;
             if let Some(words) = decode::words(&decoded.text) {
-                texts.push(words);
+                texts.push(language::mend_mishearings(&words));
                 log_probabilities.extend(decoded.log_probabilities);
             }
         }

@@ -4,6 +4,7 @@ use askama::Template;
 use language::Locale;
 use record::{Run, Status, TurnResult};
 
+use super::escape::xml_name;
 use crate::messages::Messages;
 
 #[derive(Template)]

@@ -5,6 +5,7 @@ use language::Locale;
 use record::Run;
 use suite::Severity;
 
+use super::escape::markdown_name;
 use super::{audio_url, voice_metrics};
 use crate::messages::Messages;
 use crate::{Diff, Latency, Located, describe_reliability, failures, inconclusive};
