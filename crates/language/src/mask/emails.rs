@@ -26,7 +26,7 @@ fn around(text: &str, at: usize, sign: &str) -> Option<Range<usize>> {
     let name = &before[name_start(before)?..];
     let is_address = match sign {
         // The user of a URL is masked as such, and its host may stay.
-        "@" => !before.rsplit([' ', '?']).next()?.split_once("://").is_some_and(|(_, rest)| !rest.contains('/')),
+        "@" => before.rsplit([' ', '?']).next()?.split_once("://").is_none_or(|(_, rest)| rest.contains('/')),
         " at " => {
             let is_provider = Cursor::new(domain, 0).eat_any(PROVIDERS).is_some();
             let is_announced = ["mail", "邮箱", "send"].iter().any(|cue| before.contains(cue));

@@ -97,8 +97,8 @@ pub(super) fn read(start: Cursor, numeral: &Value) -> Option<Value> {
     let face = numeral.whole().filter(|&number| number < 60).and_then(|number| face(start, number, end));
     let core = face.as_ref().map_or(start.at..end.at, |face| face.start.at..face.end.at);
     let end = start.to(core.end);
-    let o_clock = end.eat_any(&["o'clock", "oclock", "o clock", "钟", "整"]);
-    let end = o_clock.unwrap_or(end);
+    let o_clock = end.eat_any(&["o'clock", "oclock", "o clock"]);
+    let end = o_clock.or_else(|| face.as_ref().and_then(|_| end.eat_any(&["钟", "整"]))).unwrap_or(end);
     let after = PERIODS_AFTER.iter().find_map(|(period, words)| Some((*period, end.eat_any(words)?)));
     let before = face.as_ref().and_then(|_| period_before(start));
     let (hour, minute) = match face {
