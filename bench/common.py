@@ -12,6 +12,8 @@ from pathlib import Path
 
 Command = Sequence[str | Path]
 
+ROOT = Path(__file__).resolve().parents[1]
+
 
 class InvalidRun(Exception):
     """A measured program did not do the work that it was given, so its figures mean nothing."""
@@ -79,6 +81,13 @@ def mock_agent(tools: Path, replies: Path, recording: Path | None = None, isolat
             raise InvalidRun("the mock agent did not start" + (" in a network namespace" if isolated else ""))
         enter = ["nsenter", f"--target={process.pid}", "--net", "--user", "--preserve-credentials"] if isolated else []
         yield Agent(url, process, [*enter, tools / "bench-stopwatch"])
+
+
+def build(package: str) -> Path:
+    """Builds a package for release, and returns the folder of its programs."""
+    command = ["cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics", "-p", package]
+    messages = map(json.loads, subprocess.check_output(command, cwd=ROOT).splitlines())
+    return next(Path(message["executable"]).parent for message in messages if message.get("executable"))
 
 
 def describe_machine() -> str:

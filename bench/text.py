@@ -20,10 +20,12 @@ from pathlib import Path
 from typing import Any
 
 from common import (
+    ROOT,
     Agent,
     Cost,
     InvalidRun,
     alternate,
+    build,
     describe_machine,
     mock_agent,
     print_heading,
@@ -32,12 +34,11 @@ from common import (
     verdict,
 )
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "peers"))
+sys.path.append(str(ROOT / "peers"))
 from install import SetupError, npm_program, path_with_node
 
 Json = dict[str, Any]
 
-ROOT = Path(__file__).resolve().parents[1]
 DIALOGUES = json.loads((ROOT / "crates/bench/dialogues.json").read_text(encoding="utf-8"))
 PROMPTFOO_VERSION = "0.126.0"
 REPORTS = {"--json": "report.json", "--html": "report.html", "--junit": "junit.xml", "--summary": "summary.md"}
@@ -290,13 +291,6 @@ def run_promptfoo(work: Workload, agent: Agent, turns: int) -> Cost:
     checks = [check["pass"] for result in results for check in result["gradingResult"]["componentResults"]]
     require("promptfoo's turns and passed checks", (len(results), sum(checks)), (turns, turns * CHECKS_PER_TURN))
     return cost
-
-
-def build(package: str) -> Path:
-    """Builds a package for release, and returns the folder of its programs."""
-    command = ["cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics", "-p", package]
-    messages = map(json.loads, subprocess.check_output(command, cwd=ROOT).splitlines())
-    return next(Path(message["executable"]).parent for message in messages if message.get("executable"))
 
 
 def main() -> None:

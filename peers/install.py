@@ -66,3 +66,19 @@ def npm_program(package: str, version: str) -> Path:
         run_installer("npm", "install", "--prefix", folder, *flags, f"{package}@{version}", env=env)
 
     return cached(f"{package}-{version}", install) / "node_modules/.bin" / package
+
+
+def python_with(name: str, *requirements: str) -> Path:
+    """The interpreter of a virtual environment called `name` that has these packages."""
+
+    def install(folder: Path) -> None:
+        run_installer(sys.executable, "-m", "venv", folder)
+        run_installer(folder / "bin/python", "-m", "pip", "install", *requirements)
+
+    return cached(name, install) / "bin/python"
+
+
+def require_programs(*names: str) -> None:
+    """For programs whose system package has the same name."""
+    if missing := " ".join(name for name in names if not shutil.which(name)):
+        raise SetupError(f"Install {missing}, as with `apt-get install {missing}` or `brew install {missing}`.")
