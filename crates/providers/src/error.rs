@@ -43,6 +43,8 @@ pub enum Error {
     File { path: PathBuf, reason: String },
     #[error("the speech program `{program}` {problem}")]
     Program { program: String, problem: String },
+    #[error("{provider} failed: {problem}")]
+    Hosted { provider: String, problem: String },
     #[error("a speech model failed: {0}")]
     Inference(String),
 }

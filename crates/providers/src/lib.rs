@@ -1,8 +1,9 @@
-//! Voices, recognisers and the model cache.
+//! Voices, recognisers, language models and the model cache.
 //!
-//! Everything here blocks, so async code calls it through `spawn_blocking`.
+//! Voices, recognisers and the cache block, so async code calls them through `spawn_blocking`.
 
 mod error;
+mod hosted;
 mod listen;
 mod runtime;
 mod speech;
@@ -10,6 +11,7 @@ mod store;
 mod voice;
 
 pub use error::{Error, Result};
+pub use hosted::{Api, LanguageModel, ModelRequest, Observer, ProviderEvent, Service, anthropic_model, openai_model};
 pub use listen::{Recogniser, Transcript};
 pub use speech::{Speech, SpeechOptions};
 pub use store::{CATALOGUE, Model, ModelFile, ModelStore, Progress, Role};
