@@ -7,7 +7,7 @@ use record::{Attempt, Conversation, Exchange, Heard, Json, Reply, Secrets, Statu
 use serde_json::Value;
 use suite::Case;
 
-use crate::messages::Messages;
+use crate::judge::Judge;
 use crate::review::Review;
 
 /// One of the agent's replies in a conversation.
@@ -20,12 +20,14 @@ pub enum Place {
 }
 
 /// Gives verdicts on conversations.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Checker<'a> {
     /// The language of the messages.
     pub locale: Locale,
     /// What must not appear in the verdicts. Assertions see the real values.
     pub secrets: &'a Secrets,
+    /// Who decides `semantic_judge`.
+    pub judge: &'a Judge,
 }
 
 impl Checker<'_> {
@@ -34,7 +36,7 @@ impl Checker<'_> {
         let replies = conversation.exchanges.iter().filter_map(|exchange| exchange.reply.as_ref());
         let secrets = self.secrets.with_those_in(replies.flat_map(Reply::evidence));
         let greeting = greeting(&conversation);
-        let mut turns = Review::new(case, &conversation, greeting.as_ref(), Messages(self.locale), &secrets).verdicts();
+        let mut turns = Review::new(case, &conversation, greeting.as_ref(), Checker { secrets: &secrets, ..*self }).verdicts();
         for (turn, exchange) in turns.iter_mut().zip(conversation.exchanges) {
             turn.assertions = turn.checks.len();
             turn.passed = turn.status() <= Status::Passed;
@@ -48,10 +50,18 @@ impl Checker<'_> {
         Attempt { passed: Status::of(&turns) <= Status::Passed, call, turns }
     }
 
+    /// Has a remote judge rule on the conversation. It must come before the other methods, which do not wait.
+    pub async fn consult_judge(&self, case: &Case<'_>, conversation: &Conversation) {
+        if self.judge.is_remote() {
+            let greeting = greeting(conversation);
+            Box::pin(Review::new(case, conversation, greeting.as_ref(), *self).consult_judge()).await;
+        }
+    }
+
     /// The replies of a call that would fail a check as first recognised, and so need a second opinion.
     pub fn unconfirmed(&self, case: &Case<'_>, conversation: &Conversation) -> BTreeSet<Place> {
         let greeting = greeting(conversation);
-        Review::new(case, conversation, greeting.as_ref(), Messages(self.locale), self.secrets).unconfirmed()
+        Review::new(case, conversation, greeting.as_ref(), *self).unconfirmed()
     }
 }
 

@@ -30,6 +30,9 @@ pub(crate) fn trusted_outcome(expectation: &Expectation, subject: &Subject<'_>) 
         Outcome::Failed(_) if heard.cut_short && !expectation.is_prohibition() => {
             outcome.doubted(Code::ReplyCutShort, say.cut_short())
         }
+        Outcome::Failed(_) if subject.exchange.was_stalled() && !expectation.is_prohibition() => {
+            outcome.doubted(Code::TesterLate, say.tester_late(subject.exchange.tester_lag_ms))
+        }
         _ => outcome,
     }
 }

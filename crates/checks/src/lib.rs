@@ -4,6 +4,7 @@ mod assertions;
 mod attempt;
 mod doubt;
 mod finding;
+pub mod judge;
 mod messages;
 mod observability;
 mod outcome;

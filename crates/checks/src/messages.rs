@@ -57,6 +57,11 @@ language::catalogue! {
     refuses_handoff(clause) => "The reply turns down a person: “{clause}”", "回复拒绝了转人工：“{clause}”";
     no_handoff => "The reply offers no transfer, call back or human follow-up", "回复没有提供转接、回电或人工跟进";
 
+    meets_rubric => "The reply meets the rubric", "回复符合要求";
+    custom_needs_llm => "rubric `custom` needs --judge llm", "`custom` 规则需要 --judge llm";
+    judge_not_asked => "the run was stopped before it was asked", "测试在询问评审之前被中止";
+    judge_misquoted => "twice, its answer was malformed or quoted words that the agent did not say", "评审两次的回答都格式有误，或引用了智能体没有说过的话";
+
     tool_missing(name) => "The tool {name} was not called", "没有调用工具 {name}";
     tool_too_few(name, actual, expected) => "The tool {name} was called {actual} of {expected} times", "工具 {name} 只调用了 {actual} 次，应至少 {expected} 次";
     tool_arguments(name, arguments) => "The tool {name} was called, but not with {arguments}", "调用了工具 {name}，但参数不包含 {arguments}";
@@ -98,6 +103,9 @@ language::catalogue! {
     protocol_fault(detail) => "A real carrier would reject what the agent sent: {detail}", "真实线路会拒绝智能体发送的内容：{detail}";
     evidence_fault(detail) => "The evidence endpoint failed: {detail}", "证据接口请求失败：{detail}";
     tester_fault(detail) => "The tester could not do its part: {detail}", "测试工具自身出错：{detail}";
+    judge_fault(detail) => "The judge gave no ruling: {detail}", "评审没有给出结论：{detail}";
+    caller_fault(detail) => "The simulated customer broke down: {detail}", "模拟客户出错：{detail}";
+    caller_quit_fault(detail) => "The simulated customer hung up before trying for its goal. {detail}", "模拟客户还没有尝试目标就挂断了。{detail}";
     stopped_fault => "The run was stopped during this turn", "测试在这一轮被中止";
 }
 
@@ -149,7 +157,10 @@ impl Messages {
             FaultKind::Flood => self.flood_fault(detail),
             FaultKind::Protocol => self.protocol_fault(detail),
             FaultKind::Evidence => self.evidence_fault(detail),
-            FaultKind::Tester => self.tester_fault(detail),
+            FaultKind::Tester | FaultKind::SecondListener => self.tester_fault(detail),
+            FaultKind::Judge => self.judge_fault(detail),
+            FaultKind::Caller => self.caller_fault(detail),
+            FaultKind::CallerQuit => self.caller_quit_fault(detail).trim_end().into(),
             FaultKind::Stopped => self.stopped_fault().into(),
         }
     }

@@ -27,7 +27,10 @@ pub fn unobservable(scenario: &Scenario, channel: Channel) -> impl Iterator<Item
     let of_scenario = scenario.expect.iter().filter_map(move |assertion| {
         let on_every_turn: Option<Vec<_>> =
             turns().map(|(index, turn)| obstacle(&assertion.expectation, channel, index, turn)).collect();
-        Some(check(assertion, on_every_turn?[0]))
+        // A caller that improvises may take any kind of turn.
+        let made_up = Turn::bare(Input::User(String::new()), Some(0), assertion.position);
+        let on_made_up = scenario.caller.as_ref().map(|_| obstacle(&assertion.expectation, channel, scenario.turns.len(), &made_up));
+        Some(check(assertion, on_every_turn?.into_iter().map(Some).chain(on_made_up).next_back()??))
     });
     of_turns.chain(of_scenario)
 }

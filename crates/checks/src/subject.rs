@@ -1,10 +1,11 @@
 //! One reply, with all that an assertion may need to judge it.
 
 use language::Utterance;
-use record::{Conversation, Exchange, Heard, Reply, Secrets};
+use record::{Conversation, Exchange, Heard, Reply, Role, Secrets};
 use serde_json::Value;
 use suite::Scenario;
 
+use crate::judge::Judge;
 use crate::messages::Messages;
 
 pub(crate) struct Subject<'a> {
@@ -15,6 +16,7 @@ pub(crate) struct Subject<'a> {
     pub(crate) exchange: &'a Exchange,
     pub(crate) reply: &'a Reply,
     pub(crate) words: Utterance<'a>,
+    pub(crate) judge: &'a Judge,
     pub(crate) say: Messages,
     pub(crate) secrets: &'a Secrets,
 }
@@ -31,9 +33,23 @@ impl<'a> Subject<'a> {
 
     /// What the customer has said up to this reply.
     pub(crate) fn customer_lines(&self) -> impl Iterator<Item = &'a str> {
-        let turns = &self.scenario.turns;
-        let in_clip = |exchange: &'a Exchange| exchange.heard.as_ref()?.caller_words.as_deref();
-        self.so_far.iter().filter_map(move |exchange| turns[exchange.index].input.text().or_else(|| in_clip(exchange)))
+        self.so_far.iter().filter_map(|exchange| self.customer_line(exchange))
+    }
+
+    pub(crate) fn customer_line(&self, exchange: &'a Exchange) -> Option<&'a str> {
+        let written = self.conversation.turn(self.scenario, exchange.index)?.input.text();
+        written.or_else(|| exchange.heard.as_ref()?.caller_words.as_deref())
+    }
+
+    /// What both said before this turn.
+    pub(crate) fn history(&self) -> Vec<(Role, &'a str)> {
+        let Some((_, earlier)) = self.so_far.split_last() else { return Vec::new() };
+        let greeting = self.conversation.call.as_ref().and_then(|call| call.greeting.as_ref());
+        let turns = earlier.iter().flat_map(|exchange| {
+            let reply = exchange.reply.as_ref().map(|reply| (Role::Assistant, reply.spoken.as_str()));
+            [self.customer_line(exchange).map(|line| (Role::Customer, line)), reply]
+        });
+        greeting.map(|greeting| (Role::Assistant, greeting.text.as_str())).into_iter().chain(turns.flatten()).collect()
     }
 
     /// JSON for a message, without what it has under secret keys.

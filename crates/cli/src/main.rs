@@ -1,10 +1,14 @@
 //! The `voice-testops` command: parses flags, wires the libraries together and prints.
 
 mod agent;
+mod caller;
 mod commands;
 mod exit;
 mod flags;
 mod gate;
+mod judge;
+mod hosted;
+mod model;
 mod progress;
 mod reports;
 mod runtime;

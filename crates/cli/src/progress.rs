@@ -38,6 +38,7 @@ impl Progress {
             Event::RunStarted { turns, .. } => {
                 self.bar.get_or_init(|| bar("{spinner} {bar:30} {pos}/{len} turns, {elapsed}", turns as u64));
             }
+            Event::Said { .. } => {}
             Event::TurnEnded => self.advance(1),
             Event::ConversationChecked { scenario_id, repeat, turns_left, attempt } => {
                 self.advance(turns_left);

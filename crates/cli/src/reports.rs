@@ -8,6 +8,7 @@ use language::Locale;
 use record::{Run, Status};
 use report::files;
 use report::{Diff, Latency, Verdict, render};
+use suite::Plan;
 
 use crate::exit::Exit;
 use crate::flags;
@@ -29,6 +30,9 @@ pub struct ReportFlags {
     /// Also write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write the improvised conversations as a scripted suite, in JSON
+    #[arg(long, value_name = "FILE")]
+    freeze: Option<PathBuf>,
     /// The language of the reports [default: the suite's]
     #[arg(long, value_name = "LANGUAGE", value_parser = flags::locale())]
     pub report_locale: Option<Locale>,
@@ -53,7 +57,7 @@ impl ReportFlags {
 
     /// Clears the way for a run, so that whatever goes wrong next, no earlier report looks current.
     pub fn retire_earlier<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        let outputs: Vec<_> = std::iter::once(&*self.json).chain(self.renderings()).collect();
+        let outputs: Vec<_> = self.outputs().collect();
         let inputs: Vec<_> = inputs.into_iter().map(PathBuf::as_path).collect();
         for (n, path) in outputs.iter().enumerate() {
             let baseline = self.baseline.as_deref().filter(|_| n > 0);
@@ -76,15 +80,16 @@ impl ReportFlags {
     /// Reads the baseline and tries the outputs, before anything is spent on the agent.
     pub fn prepare(&self) -> Result<Option<Run>> {
         let baseline = self.baseline.as_deref().map(report::read_report).transpose().context("--baseline")?;
-        std::iter::once(&*self.json).chain(self.renderings()).try_for_each(files::check_writable)?;
+        self.outputs().try_for_each(files::check_writable)?;
         Ok(baseline)
     }
 
     /// Writes the reports, prints the result and applies the gate.
-    pub fn conclude(&self, run: &Run, baseline: Option<&Run>) -> Result<Exit> {
+    pub fn conclude(&self, plan: &Plan<'_>, run: &Run, baseline: Option<&Run>) -> Result<Exit> {
         let diff = baseline.map(|baseline| Diff::new(baseline, run));
         print_details(run, diff.as_ref());
         self.write(run, diff.as_ref())?;
+        self.freeze(plan, run)?.into_iter().for_each(|note| say!("{note}"));
         let (name, verdict, totals) = (Plain(&run.suite_name), Styled(Verdict::of(run)), run.summary);
         say!("{name}: {verdict} ({} failures, {} assertions)", totals.failures, totals.assertions);
         let paths = [
@@ -122,8 +127,25 @@ impl ReportFlags {
         Ok(())
     }
 
+    /// Writes the improvised conversations as a scripted suite, if that was asked for, and says how it went.
+    pub fn freeze(&self, plan: &Plan<'_>, run: &Run) -> Result<Option<String>> {
+        let Some(path) = &self.freeze else { return Ok(None) };
+        let Some(suite) = report::freeze(plan, run, &files::folder_of(path)) else {
+            return Ok(Some("No caller improvised, so no suite was frozen.".into()));
+        };
+        // It may have been edited by hand since it was last frozen.
+        files::keep_as_previous(path)?;
+        files::write(path, |out| render::json(&suite, out))?;
+        Ok(Some(format!("Frozen suite: {}", path.display())))
+    }
+
     fn diff_path(&self) -> Option<&Path> {
         self.baseline.as_ref().map(|_| self.diff_markdown.as_deref().unwrap_or(".voice-testops/diff.md".as_ref()))
+    }
+
+    /// The JSON first.
+    fn outputs(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&*self.json).chain(self.renderings()).chain(self.freeze.as_deref())
     }
 
     /// The outputs other than the JSON, which can all be made again from it.

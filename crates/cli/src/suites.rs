@@ -29,10 +29,10 @@ pub struct SuiteFlags {
 
 impl SuiteFlags {
     /// The selected scenarios, provided that the channel can show all that they ask.
-    pub fn plan<'s>(&self, suites: &'s [Suite], channel: Channel) -> Result<Plan<'s>> {
+    pub fn plan<'s>(&self, suites: &'s [Suite], channel: Channel, can_improvise: bool) -> Result<Plan<'s>> {
         let plan = Plan::new(suites, &Selection { tags: self.tag.clone(), filter: self.filter.clone() })?;
         if !self.skip_unobservable {
-            refuse_unobservable(&plan, channel)?;
+            refuse_unobservable(&plan, channel, can_improvise)?;
         }
         Ok(plan)
     }
@@ -52,10 +52,13 @@ pub fn load(paths: &[PathBuf]) -> Result<Vec<Suite>> {
     }
 }
 
-fn refuse_unobservable(plan: &Plan<'_>, channel: Channel) -> Result<()> {
+fn refuse_unobservable(plan: &Plan<'_>, channel: Channel, can_improvise: bool) -> Result<()> {
     let mut list = String::new();
     for case in &plan.cases {
-        for item in checks::unobservable(case.scenario, channel) {
+        let remedy = "needs a language model (--llm or --llm-url) or --caller-command";
+        let unplayed = case.scenario.caller.iter().filter(|_| !can_improvise);
+        let unplayed = unplayed.map(|brief| checks::Unobservable { position: brief.position, what: "caller", remedy });
+        for item in checks::unobservable(case.scenario, channel).chain(unplayed) {
             let _ = write!(list, "\n  {}: {} in {}: {}", case.location(item.position), item.what, case.id, item.remedy);
         }
     }

@@ -137,6 +137,6 @@ fn chain<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn 
 /// The two innermost causes: the outer ones only say that a request failed.
 fn causes(error: &(dyn Error + 'static)) -> String {
     let mut all: Vec<_> = chain(error).map(ToString::to_string).collect();
-    all.dedup();
+    all.dedup_by(|inner, outer| outer.ends_with(&**inner));
     all[all.len().saturating_sub(2)..].join(": ")
 }

@@ -7,4 +7,5 @@ pub mod text;
 pub mod twilio;
 
 pub use http::Endpoint;
+pub use process::Dialogue;
 pub use reqwest::header;

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use record::{Fault, FaultKind};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::Command;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinHandle;
 
 use crate::http::{MAX_REPLY_BYTES, timed_out, too_large};
 
@@ -30,7 +31,49 @@ pub(crate) fn shell(line: &str) -> Command {
 }
 
 /// Feeds `input` to the command and waits for its end.
-pub(crate) async fn run(mut command: Command, input: &[u8], limit: Duration) -> Result<Finished, Fault> {
+pub(crate) async fn run(command: Command, input: &[u8], limit: Duration) -> Result<Finished, Fault> {
+    let mut group = spawn(command)?;
+    tokio::time::timeout(limit, group.converse(input)).await.unwrap_or_else(|_| Err(timed_out(limit)))
+}
+
+/// A shell command that stays running, and answers each line with a line. Dropping it ends it.
+pub struct Dialogue {
+    group: Group,
+    stdin: ChildStdin,
+    stdout: BufReader<ChildStdout>,
+    stderr: JoinHandle<io::Result<String>>,
+}
+
+impl Dialogue {
+    /// Starts the command.
+    pub fn start(line: &str) -> Result<Self, Fault> {
+        let mut group = spawn(shell(line))?;
+        let (stdin, stdout, stderr) = group.pipes();
+        Ok(Self { group, stdin, stdout: BufReader::new(stdout), stderr: tokio::spawn(tail(stderr)) })
+    }
+
+    /// Sends a line and returns the next that is not blank, or else says what became of the command.
+    pub async fn ask(&mut self, line: &str, limit: Duration) -> Result<String, String> {
+        let late = || format!("the command gave no line within {} ms; does it flush its output?", limit.as_millis());
+        tokio::time::timeout(limit, self.exchange(line)).await.unwrap_or_else(|_| Err(late()))
+    }
+
+    async fn exchange(&mut self, line: &str) -> Result<String, String> {
+        // A command that has ended may still have left its answer.
+        let _ = self.stdin.write_all(format!("{line}\n").as_bytes()).await;
+        let mut lines = (&mut self.stdout).take(MAX_REPLY_BYTES as u64).lines();
+        while let Some(answer) = lines.next_line().await.map_err(|error| format!("the command's output: {error}"))? {
+            if !answer.trim().is_empty() {
+                return Ok(answer);
+            }
+        }
+        let status = self.group.child.wait().await.map_err(|error| error.to_string())?;
+        let stderr = (&mut self.stderr).await.ok().and_then(Result::ok).unwrap_or_default();
+        Err(format!("the command ended with no move ({status}) {stderr}").trim_end().into())
+    }
+}
+
+fn spawn(mut command: Command) -> Result<Group, Fault> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
@@ -39,8 +82,7 @@ pub(crate) async fn run(mut command: Command, input: &[u8], limit: Duration) -> 
     command.wrap(process_wrap::tokio::JobObject);
     let child =
         command.spawn().map_err(|error| Fault::new(FaultKind::Tester, format!("cannot start a shell: {error}")))?;
-    let mut group = Group { child, has_ended: false };
-    tokio::time::timeout(limit, group.converse(input)).await.unwrap_or_else(|_| Err(timed_out(limit)))
+    Ok(Group { child, has_ended: false })
 }
 
 /// Killed on drop, which covers a time-out and Ctrl-C alike.
@@ -50,10 +92,15 @@ struct Group {
 }
 
 impl Group {
+    fn pipes(&mut self) -> (ChildStdin, ChildStdout, ChildStderr) {
+        let pipes = (self.child.stdin().take(), self.child.stdout().take(), self.child.stderr().take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else { unreachable!("all three are piped, and taken once") };
+        (stdin, stdout, stderr)
+    }
+
     async fn converse(&mut self, input: &[u8]) -> Result<Finished, Fault> {
         let failed = |error: io::Error| Fault::new(FaultKind::Tester, error);
-        let pipes = (self.child.stdin().take(), self.child.stdout().take(), self.child.stderr().take());
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
+        let (mut stdin, stdout, stderr) = self.pipes();
         let feed = async move {
             // A command need not read its input.
             let _ = stdin.write_all(input).await;

@@ -2,6 +2,7 @@
 
 mod busy;
 mod call;
+pub mod caller;
 pub mod pump;
 mod run;
 mod saved;

@@ -5,15 +5,17 @@ use std::num::NonZeroUsize;
 use std::pin::pin;
 
 use checks::Checker;
+use checks::judge::Judge;
 use connect::text::TextAgent;
 use futures_util::{StreamExt, stream};
 use language::Locale;
-use record::{Attempt, Channel, Event, FORMAT_VERSION, Run, ScenarioResult, Secrets, TestedAgent, Time, Totals};
-use suite::{Case, Plan};
+use record::{Attempt, Channel, Conversation, Event, Exchange, FORMAT_VERSION, Run, ScenarioResult, Secrets, TestedAgent, Time, Totals};
+use suite::{Case, Expectation, Plan};
 use tokio_util::sync::CancellationToken;
 
 use crate::busy::BusyClock;
 use crate::call::{self, CallAgent, PrepareError, Script};
+use crate::caller::Callers;
 use crate::saved::SavedRun;
 
 /// The agent under test.
@@ -51,6 +53,10 @@ pub struct Runner {
     pub agent: Agent,
     /// How the report names it.
     pub tested: TestedAgent,
+    /// Who plays the scenarios that have a `caller`. With nobody, that part of them is skipped.
+    pub callers: Option<Callers>,
+    /// Who decides `semantic_judge`.
+    pub judge: Judge,
     /// What must not appear in the results.
     pub secrets: Secrets,
     /// The language of the messages.
@@ -74,6 +80,7 @@ pub(crate) struct Job<'a> {
     pub(crate) repeat: Option<usize>,
     pub(crate) run_id: &'a str,
     pub(crate) checker: Checker<'a>,
+    pub(crate) callers: Option<&'a Callers>,
     pub(crate) stop: &'a CancellationToken,
     pub(crate) busy: &'a BusyClock,
     observer: Observer<'a>,
@@ -82,6 +89,11 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     pub(crate) fn emit(&self, event: Event<'_>) {
         self.busy.during(|| (self.observer)(event));
+    }
+
+    /// What a stopped run leaves unasked is inconclusive.
+    pub(crate) async fn consult_judge(&self, conversation: &Conversation) {
+        self.stop.run_until_cancelled(self.checker.consult_judge(self.case, conversation)).await;
     }
 }
 
@@ -92,6 +104,8 @@ impl Runner {
         Self {
             agent,
             tested,
+            callers: None,
+            judge: Judge::Local,
             secrets,
             locale,
             concurrency: one,
@@ -100,6 +114,11 @@ impl Runner {
             labels: BTreeMap::new(),
             seed: 0,
         }
+    }
+
+    /// Whether a scenario's `caller` will be played. A saved run has its turns already.
+    pub fn can_improvise(&self) -> bool {
+        self.callers.is_some() || matches!(self.agent, Agent::Saved(_))
     }
 
     /// Runs the plan. Once `stop` is cancelled, it ends the conversations and returns what it has.
@@ -120,6 +139,8 @@ impl Runner {
         let id = format!("run_{}", started_at.epoch_ms());
         let scenarios = self.hold_all(plan, &scripts, &id, stop, observer).await;
         let (summary, incomplete) = (Totals::of(&scenarios), stop.is_cancelled());
+        let mut assertions = plan.cases.iter().flat_map(|case| case.scenario.assertions());
+        let is_judged = assertions.any(|it| matches!(it.expectation, Expectation::SemanticJudge { .. }));
         Ok(Run {
             format_version: FORMAT_VERSION,
             id,
@@ -129,6 +150,7 @@ impl Runner {
             started_at,
             finished_at: Time::now(),
             agent: Some(self.tested.clone()),
+            judge: is_judged.then(|| self.judge.name()),
             labels: self.labels.clone(),
             locale: Some(self.locale),
             seed: self.seed,
@@ -146,14 +168,14 @@ impl Runner {
         observer: Observer<'_>,
     ) -> Vec<ScenarioResult> {
         let (repeats, busy) = (self.repeat.get(), &BusyClock::default());
-        let checker = Checker { locale: self.locale, secrets: &self.secrets };
-        let turns: usize = plan.cases.iter().map(|case| case.scenario.turns.len()).sum();
+        let checker = Checker { locale: self.locale, secrets: &self.secrets, judge: &self.judge };
+        let turns: usize = plan.cases.iter().map(|case| case.scenario.max_turns()).sum();
         observer(Event::RunStarted { conversations: plan.cases.len() * repeats, turns: turns * repeats });
 
         let queue = (0..plan.cases.len() * repeats).take_while(|_| !stop.is_cancelled());
         let held = stream::iter(queue).map(|n| async move {
             let (case, repeat) = (&plan.cases[n / repeats], (repeats > 1).then_some(n % repeats + 1));
-            let job = Job { case, repeat, run_id, checker, stop, busy, observer };
+            let job = Job { case, repeat, run_id, checker, callers: self.callers.as_ref(), stop, busy, observer };
             (n, self.attempt(scripts.get(n / repeats), &job).await)
         });
         let mut finished: Vec<_> = pin!(held.buffer_unordered(self.concurrency.get())).collect().await;
@@ -169,13 +191,20 @@ impl Runner {
 
     async fn attempt(&self, script: Option<&Script>, job: &Job<'_>) -> Attempt {
         // Boxed, so that a text conversation does not carry the state of a call.
-        let conversation = match &self.agent {
+        let scenario = job.case.scenario;
+        let has_no_player = scenario.caller.is_some() && !self.can_improvise();
+        let mut conversation = match &self.agent {
+            agent if has_no_player && scenario.turns.is_empty() => Conversation { channel: agent.channel(), ..Conversation::default() },
             Agent::Text(agent) => crate::text::converse(&**agent, job).await,
             Agent::Call(agent) => Box::pin(agent.converse(script.expect("calls are prepared"), job)).await,
             Agent::Saved(run) => Box::pin(run.converse(job)).await,
         };
+        if has_no_player && conversation.exchanges.last().is_none_or(|last| last.faults.is_empty()) {
+            conversation.exchanges.push(Exchange { index: conversation.exchanges.len(), ..Exchange::default() });
+        }
+        job.consult_judge(&conversation).await;
         let attempt = job.busy.during(|| job.checker.check(job.case, conversation));
-        let turns_left = job.case.scenario.turns.len() - attempt.turns.len();
+        let turns_left = scenario.max_turns().saturating_sub(attempt.turns.len());
         job.emit(Event::ConversationChecked {
             scenario_id: &job.case.id,
             repeat: job.repeat,

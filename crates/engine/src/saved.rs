@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use audio::Clip;
 use providers::Speech;
-use record::{Channel, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult};
+use record::{Channel, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult, TurnResult};
+use suite::Turn;
 
 use crate::call::add_second_opinions;
 use crate::ours;
@@ -31,10 +32,12 @@ impl SavedRun {
                 .flat_map(|scenario| (0..).map_while(|n| scenario.attempt(n)))
                 .filter_map(|(_, call)| call)
         };
-        let channel = match calls().next() {
-            Some(call) => Channel::Call { has_evidence: call.has_evidence },
-            None if run.agent.as_ref().is_some_and(|agent| agent.kind == "transcript") => Channel::Replay,
-            None => Channel::Text,
+        let channel = match (calls().next(), run.agent.as_ref().map(|agent| agent.kind.as_str())) {
+            (Some(call), _) => Channel::Call { has_evidence: call.has_evidence },
+            // No call was answered, so there is no reply on which to refuse a check.
+            (None, Some("twilio-ws")) => Channel::Call { has_evidence: true },
+            (None, Some("transcript")) => Channel::Replay,
+            (None, _) => Channel::Text,
         };
         let scenarios = run.scenarios.into_iter().map(|scenario| (scenario.id.clone(), scenario)).collect();
         Self {
@@ -61,23 +64,30 @@ impl SavedRun {
             .get(&job.case.id)
             .and_then(|scenario| scenario.attempt(job.repeat.map_or(0, |number| number - 1)));
         let (turns, call) = saved.unwrap_or_default();
-        let script = &job.case.scenario.turns;
+        let scenario = job.case.scenario;
+        let position = scenario.caller.as_ref().map(|brief| brief.position);
+        let made_up = turns.iter().skip(scenario.turns.len()).map_while(|turn| turn.improvised.as_deref().zip(position));
+        let improvised: Vec<_> = made_up.map(|(turn, at)| Turn::bare(turn.input.clone(), turn.interrupt_after_ms, at)).collect();
+        let script = scenario.turns.iter().chain(&improvised);
+        let turns_needed = scenario.turns.len() + usize::from(position.is_some());
         // Once the customer says something else, the agent might have answered everything after it differently.
-        let same = turns
-            .iter()
-            .zip(script)
-            .take_while(|(saved, turn)| saved.user == job.checker.secrets.mask(&turn.input.to_string()));
+        let same = turns.iter().zip(script).take_while(|(saved, turn)| is_same_move(saved, turn));
         let mut exchanges: Vec<_> =
             same.enumerate().map(|(index, (saved, _))| Exchange { index, ..saved.into() }).collect();
-        let ended_in_fault =
-            exchanges.len() == turns.len() && exchanges.last().is_some_and(|last| !last.faults.is_empty());
-        if exchanges.len() < script.len() && !ended_in_fault {
+        // A second opinion that could not be had is asked for again.
+        for exchange in exchanges.iter_mut() {
+            exchange.faults.retain(|fault| fault.kind != FaultKind::SecondListener);
+        }
+        let ends_conversation = |fault: &Fault| !matches!(fault.kind, FaultKind::Protocol | FaultKind::Evidence);
+        let ended_in_fault = exchanges.len() == turns.len()
+            && exchanges.last().is_some_and(|last| last.faults.iter().any(ends_conversation));
+        if exchanges.len() < turns_needed && !ended_in_fault {
             exchanges.push(Exchange::broken(exchanges.len(), Fault::new(FaultKind::NotSaved, "")));
         }
         exchanges.iter().for_each(|_| job.emit(record::Event::TurnEnded));
 
         let mut conversation =
-            Conversation { exchanges, channel: self.channel, call: call.cloned().map(Box::new), is_stored: true };
+            Conversation { exchanges, channel: self.channel, call: call.cloned().map(Box::new), is_stored: true, improvised };
         if let Some(call) = call {
             add_second_opinions(&mut conversation, &self.speech, || self.agent_audio(call.recording.as_deref()), job)
                 .await;
@@ -98,4 +108,12 @@ impl SavedRun {
             Clip::channels_from_wav(&bytes).map_err(|error| ours(format!("{}: {error}", path.display())))?;
         Ok(channels.pop().expect("a WAV file has a channel"))
     }
+}
+
+/// Whether the customer did the same thing at the same point.
+fn is_same_move(saved: &TurnResult, turn: &Turn) -> bool {
+    let was_taken = |heard: &&record::Heard| !heard.caller.is_empty();
+    let heard = saved.heard.as_deref().filter(was_taken);
+    saved.user == turn.input.to_string()
+        && heard.is_none_or(|heard| heard.interrupt_after_ms == turn.interrupt_after_ms.map(u64::from))
 }

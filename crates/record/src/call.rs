@@ -69,6 +69,9 @@ pub struct Heard {
     /// Whether the next turn interrupted the reply before it was known to be over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cut_short: bool,
+    /// The turn's `interruptAfterMs`, if it had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interrupt_after_ms: Option<u64>,
     /// What came of this turn's interruption, if it was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub barge_in: Option<BargeIn>,

@@ -46,6 +46,8 @@ pub enum Code {
     NothingToInterrupt,
     RecognisersDisagree,
     NotRecorded,
+    JudgeUnavailable,
+    CallerFailed,
 
     /// A code from a report that another version wrote.
     #[serde(untagged)]

@@ -1,6 +1,11 @@
 //! A conversation as it happened, before any check. Text, calls and replays all end up here.
 
+use suite::{Scenario, Turn};
+
 use crate::{Call, Fault, Heard, Json, Reply, TurnResult};
+
+/// When we fall this far behind on a call, the agent hears a broken line and may give up on us.
+const LAG_THAT_BREAKS_A_CALL_MS: u64 = 1000;
 
 /// The turns of one attempt at a scenario, up to the one that ended it.
 #[derive(Debug, Clone, Default)]
@@ -13,12 +18,27 @@ pub struct Conversation {
     pub call: Option<Box<Call>>,
     /// Whether it was read back from a report, in which secrets are masked.
     pub is_stored: bool,
+    /// The turns that a caller made up, which follow the scenario's own.
+    pub improvised: Vec<Turn>,
 }
 
 impl Conversation {
+    /// What the customer did in a turn. `None` for one that a caller never came to make up.
+    pub fn turn<'a>(&'a self, scenario: &'a Scenario, index: usize) -> Option<&'a Turn> {
+        scenario.turns.get(index).or_else(|| self.improvised.get(index - scenario.turns.len()))
+    }
+
     /// A conversation that went wrong before its first turn.
     pub fn broken(channel: Channel, fault: Fault) -> Self {
         Self { exchanges: vec![Exchange::broken(0, fault)], channel, ..Self::default() }
+    }
+
+    /// Notes why the conversation could not go on past its last turn.
+    pub fn break_off(&mut self, fault: Fault) {
+        match self.exchanges.last_mut() {
+            Some(last) => last.faults.push(fault),
+            None => self.exchanges.push(Exchange::broken(0, fault)),
+        }
     }
 
     /// Gives each reply of a call the address of its part of the recording.
@@ -93,6 +113,11 @@ impl Exchange {
     /// A turn that got no reply.
     pub fn broken(index: usize, fault: Fault) -> Self {
         Self { index, faults: vec![fault], ..Self::default() }
+    }
+
+    /// Whether we were so late on a call that what the agent failed to do cannot be held against it.
+    pub fn was_stalled(&self) -> bool {
+        self.heard.is_some() && self.tester_lag_ms >= LAG_THAT_BREAKS_A_CALL_MS
     }
 
     /// Whether the turn was not taken, because the channel has no way to take it.

@@ -14,6 +14,13 @@ pub enum Event<'a> {
         /// The turns in all of them.
         turns: usize,
     },
+    /// Somebody spoke on a call. An agent's words may come again, longer, if it goes on after a pause.
+    Said {
+        /// Who.
+        role: crate::Role,
+        /// The words, or the keys or silence as a transcript shows them.
+        text: &'a str,
+    },
     /// The agent has answered a turn, or failed to.
     TurnEnded,
     /// A conversation has been held and checked.

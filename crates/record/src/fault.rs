@@ -70,6 +70,14 @@ pub enum FaultKind {
     Evidence,
     /// We could not do our part: a model is missing, or this machine ran out of something.
     Tester,
+    /// The judge gave no ruling that can be used.
+    Judge,
+    /// The improvising caller broke down.
+    Caller,
+    /// The improvising caller hung up before it had tried for its goal. The detail is its reason.
+    CallerQuit,
+    /// The second recogniser could not listen to a reply, which scoring the run again may put right.
+    SecondListener,
     /// The saved run that is being scored again does not have this turn.
     NotSaved,
     /// The run was told to stop.
@@ -90,12 +98,14 @@ impl FaultKind {
             Self::CallRefused => Code::CallRefused,
             Self::HungUp | Self::HungUpMidReply => Code::AgentHungUp,
             Self::NoReply | Self::OnlyCheckIn | Self::NoWords => Code::NoReply,
+            Self::Judge => Code::JudgeUnavailable,
+            Self::Caller | Self::CallerQuit => Code::CallerFailed,
             Self::NotSaved => Code::NotRecorded,
             Self::EndlessSpeech => Code::EndlessSpeech,
             Self::Flood => Code::AudioFlood,
             Self::Protocol => Code::ProtocolViolation,
             Self::Evidence => Code::EvidenceUnavailable,
-            Self::Tester => Code::TesterError,
+            Self::Tester | Self::SecondListener => Code::TesterError,
             Self::Stopped => Code::RunStopped,
         }
     }

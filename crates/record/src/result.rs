@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use language::Locale;
 use serde::{Deserialize, Serialize};
 use strum::Display;
-use suite::{AssertionId, Severity};
+use suite::{AssertionId, Input, Severity};
 
 use crate::{Call, Code, Fault, Heard, Json, Time, is_default};
 
@@ -40,6 +40,9 @@ pub struct Run {
     /// The agent that was tested.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<TestedAgent>,
+    /// The judge, if any check needed one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge: Option<String>,
     /// The user's own notes, such as the model and the prompt version.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub labels: BTreeMap<String, String>,
@@ -201,6 +204,9 @@ pub struct TurnResult {
     /// What the customer said or did.
     #[serde(default)]
     pub user: String,
+    /// If a caller made the turn up, what it did, in the form of a suite's turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub improvised: Option<Box<Improvised>>,
     /// What the agent said.
     #[serde(default)]
     pub assistant: String,
@@ -268,6 +274,18 @@ impl TurnResult {
     pub fn reply_latency_ms(&self) -> Option<u64> {
         self.latency_ms.filter(|_| !self.assistant.is_empty())
     }
+}
+
+/// A turn that a caller made up.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Improvised {
+    /// What it said or did.
+    #[serde(flatten)]
+    pub input: Input,
+    /// How far into the previous reply it began, if it interrupted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interrupt_after_ms: Option<u32>,
 }
 
 /// How one assertion fared.

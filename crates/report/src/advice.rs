@@ -103,6 +103,12 @@ fn texts(code: &Code) -> [[&'static str; 2]; 2] {
         Code::RecognisersDisagree => [
             ["The words were unclear", "Two recognisers heard different values. Listen to the turn to decide."],
             ["没有听清", "两个识别模型听到的数值不同，请回听这一轮。"]],
+        Code::JudgeUnavailable => [
+            ["The judge gave no ruling", "Deal with the cause below, then `voice-testops recheck` scores this run again. This says nothing about the agent."],
+            ["评审没有给出结论", "处理下方的原因后，用 `voice-testops recheck` 重新评分。这与智能体无关。"]],
+        Code::CallerFailed => [
+            ["The simulated customer did not do its part", "Check the caller's model or command, and state its goal plainly. This says nothing about the agent."],
+            ["模拟客户没有完成任务", "检查模拟客户的模型或命令，并把目标写清楚。这与智能体无关。"]],
         Code::Other(_) => [["Another problem", "See the details below."], ["其他问题", "详见下方说明。"]],
     }
 }

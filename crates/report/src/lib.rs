@@ -4,6 +4,7 @@ mod advice;
 mod diff;
 mod failures;
 pub mod files;
+mod freeze;
 mod gate;
 mod latency;
 mod messages;
@@ -13,6 +14,7 @@ pub mod render;
 
 pub use diff::Diff;
 pub use failures::{Located, failures, inconclusive};
+pub use freeze::freeze;
 pub use gate::{Decision, Gate, Verdict};
 pub use latency::{Latency, LatencyChange};
 pub use read::{ReportError, read_report};

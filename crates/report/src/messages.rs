@@ -24,6 +24,8 @@ language::catalogue! {
     report_title => "Voice agent test report", "语音智能体测试报告";
     result => "Result", "结果";
     agent_tested => "Agent", "被测智能体";
+    judge => "Judge", "评审";
+    improvised => "improvised", "即兴";
     started => "Started", "开始时间";
     finished => "Finished", "结束时间";
     scenarios => "Scenarios", "场景";

@@ -52,7 +52,10 @@ impl Case<'_> {
     /// The language of the conversation: as stated, else that of its lines, else that of its suite's.
     pub fn locale(&self) -> Locale {
         let of_suite = || Locale::of(self.suite.scenarios.iter().flat_map(Scenario::lines));
-        self.scenario.language.or_else(|| Locale::of(self.scenario.lines())).or_else(of_suite).unwrap_or_default()
+        let brief = self.scenario.caller.as_ref();
+        let stated = brief.and_then(|brief| brief.language).or(self.scenario.language);
+        let of_goal = || Locale::of(brief.map(|brief| brief.goal.as_str()));
+        stated.or_else(|| Locale::of(self.scenario.lines())).or_else(of_goal).or_else(of_suite).unwrap_or_default()
     }
 
     /// `FILE:LINE` of something in this scenario.

@@ -181,9 +181,7 @@ impl Call {
         if !self.advance(now) {
             return;
         }
-        if let Some(stall) = self.stall.filter(|stall| self.now <= stall.end + TIMER_SLACK) {
-            self.note_lateness(Lateness { read: self.now - stall.start, ..Lateness::default() });
-        }
+        self.note_read();
         self.messages += 1;
         if self.messages > MESSAGE_BURST + self.now.as_millis() {
             return self.close(End::MessageFlood);
@@ -228,6 +226,7 @@ impl Call {
     /// Ends the call at `now` for a reason from outside. Audio that is still queued is never heard.
     pub fn end(&mut self, now: Duration, end: End) {
         if self.advance(now) {
+            self.note_read();
             self.close(end);
         }
     }
@@ -282,6 +281,13 @@ impl Call {
         while let Some(name) = self.turns.ear.pop_mark() {
             self.turns.log.add_mark(self.now, &name);
             self.outgoing.push_back(Outgoing::Mark(name));
+        }
+    }
+
+    /// What is read just after a stall may have been waiting since it began.
+    fn note_read(&mut self) {
+        if let Some(stall) = self.stall.filter(|stall| self.now <= stall.end + TIMER_SLACK) {
+            self.note_lateness(Lateness { read: self.now - stall.start, ..Lateness::default() });
         }
     }
 

@@ -76,8 +76,9 @@ impl OpenTurn {
     /// How the turn ends if the line closes now.
     pub fn hung_up(&self, audio_was_lost: bool) -> Ending {
         match (self.reply().is_empty(), audio_was_lost) {
-            (true, _) => Ending::HungUpBefore,
-            (false, true) => Ending::HungUpDuring,
+            (_, true) => Ending::HungUpDuring,
+            (true, false) if !self.check_in.is_empty() => Ending::OnlyCheckIn,
+            (true, false) => Ending::HungUpBefore,
             (false, false) => Ending::HungUpAfter,
         }
     }

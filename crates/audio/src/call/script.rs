@@ -106,6 +106,11 @@ impl Utterance {
         }
         Self { clip: Arc::new(clip), speech: speech.into() }
     }
+
+    /// Whether a listener would hear anything at all.
+    pub fn is_audible(&self) -> bool {
+        sound_in(&self.clip).is_some()
+    }
 }
 
 fn sound_in(clip: &Clip) -> Option<Span> {

@@ -70,15 +70,19 @@ pub enum Ending {
     Complete,
     /// The agent said nothing, and no reply was due: there was no greeting, or the step was silence.
     Quiet,
-    /// We interrupted, or ended the call, before the turn was known to be over.
+    /// The next step interrupted before the turn was known to be over.
     CutShort,
+    /// We ended the call before the turn was over.
+    Abandoned,
     /// No reply started in time.
     NoReply,
     /// The agent only asked whether the caller was there.
     OnlyCheckIn,
     /// The reply passed its length limit.
     Endless,
-    /// The line closed or broke before any reply was heard.
+    /// The line closed or broke while the caller still had speech or keys to send.
+    HungUpOnCaller,
+    /// The line closed or broke before any reply was sent.
     HungUpBefore,
     /// The line closed or broke with some of the reply still unplayed.
     HungUpDuring,

@@ -128,17 +128,20 @@ impl Turns {
     pub fn close(&mut self, end: End, now: Duration) {
         self.cut_speech();
         let audio_was_lost = self.ear.audible_queued() > NEGLIGIBLE_AUDIO;
-        let ending = |turn: &OpenTurn| match end {
+        let ending = |turn: &OpenTurn, caller_was_cut_off: bool| match end {
+            End::AgentHungUp | End::LineFailed if caller_was_cut_off => Ending::HungUpOnCaller,
             End::AgentHungUp | End::LineFailed => turn.hung_up(audio_was_lost),
             End::EndlessSpeech if !turn.speech.is_empty() => Ending::Endless,
-            _ => Ending::CutShort,
+            _ => Ending::Abandoned,
         };
         match &self.earlier {
-            Some(Earlier::Interrupted { turn, .. }) => self.end_interruption(false, false, Some(ending(turn)), now),
+            Some(Earlier::Interrupted { turn, .. }) => {
+                self.end_interruption(false, false, Some(ending(turn, false)), now)
+            }
             Some(Earlier::Greeting { .. }) => self.give_up_on_greeting(now),
             None => {}
         }
-        if let Some(ending) = self.current.as_ref().map(ending) {
+        if let Some(ending) = self.current.as_ref().map(|turn| ending(turn, self.mouth.is_busy())) {
             self.finish_current(ending, now);
         }
     }

@@ -11,11 +11,31 @@ fn a_hang_up_is_placed_before_during_or_after_the_reply() {
     assert_eq!(hang_up(Sim::asked(say(1000), []).speak(3000).wait(3000)).ending, Ending::HungUpAfter);
     let during = hang_up(Sim::asked(say(1000), []).speak(3000).wait(1200));
     assert_eq!((during.ending, spans(&during.speech)), (Ending::HungUpDuring, vec![(5500, 6700)]));
+    assert_eq!(hang_up(Sim::asked(say(1000), []).speak(3000)).ending, Ending::HungUpDuring);
+    assert_eq!(
+        hang_up(Sim::asked(say(1000), []).speak(1000).wait(1700).hint(Hint::CheckIn)).ending,
+        Ending::OnlyCheckIn
+    );
+}
+
+#[test]
+fn a_hang_up_in_a_pause_of_the_callers_cuts_them_off() {
+    let two_sentences = say_audio([speech(600), silence(800), speech(600)].concat());
+    for step in [two_sentences, Action::Press("1234567".into()).into()] {
+        assert_eq!(Sim::asked(step, []).wait(150).end(End::AgentHungUp).turn().ending, Ending::HungUpOnCaller);
+    }
+}
+
+#[test]
+fn a_hang_up_that_is_read_after_a_stall_carries_our_lateness() {
+    let mut sim = Sim::asked(say(1000), []);
+    sim.now += 2000;
+    assert!(sim.end(End::AgentHungUp).turn().lateness.read >= ms(2000));
 }
 
 #[test]
 fn our_own_hang_up_cuts_the_turn_short() {
-    assert_eq!(Sim::asked(say(1000), []).speak(3000).wait(1000).end(End::Stopped).turn().ending, Ending::CutShort);
+    assert_eq!(Sim::asked(say(1000), []).speak(3000).wait(1000).end(End::Stopped).turn().ending, Ending::Abandoned);
 }
 
 #[test]
@@ -57,7 +77,7 @@ fn a_call_cannot_outlast_its_limit() {
     let settings = Settings { max_duration: ms(60_000), ..Settings::default() };
     let mut sim = Sim::with(settings, Duration::ZERO, [Action::StaySilent(Duration::MAX).into()]);
     sim.wait(100_000);
-    assert_eq!(sim.turns[1].ending, Ending::CutShort);
+    assert_eq!(sim.turns[1].ending, Ending::Abandoned);
     let ended = sim.call.into_ended();
     assert_eq!((ended.end, ended.duration), (End::TooLong, ms(60_000)));
 }

@@ -9,6 +9,7 @@ mod timing;
 mod tools;
 mod words;
 
+pub(crate) use judge::Hearing;
 use suite::Expectation;
 
 use crate::outcome::Outcome;

@@ -63,20 +63,22 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
 
     say!("\n{BOLD}1. Calling the good agent{BOLD:#}, {} calls at once", example.suite.scenarios.len());
     let good = call(good_agent, &example, &speech, GOOD_FOLDER)?;
-    show_good(&good);
     if good.incomplete {
-        return Ok(Exit::Inconclusive);
+        return Ok(stopped());
     }
+    show_good(&good);
     say!("\n{BOLD}2. Calling the faulty agent{BOLD:#} with the same suite, which should now fail");
     let faulty = call(faulty_agent, &example, &speech, FAULTY_FOLDER)?;
+    if faulty.incomplete {
+        return Ok(stopped());
+    }
     let caught = show_faults(&faulty, &faults);
     say!("\n{BOLD}The good agent {}, and {caught} of {} faults were caught.{BOLD:#}", outcome(&good), faults.len());
     show_next_steps();
 
-    let is_in_doubt = faulty.incomplete || faulty.summary.inconclusive > 0;
     Ok(match Verdict::of(&good) {
         Verdict::Passed if caught == faults.len() => Exit::Passed,
-        Verdict::Passed if is_in_doubt => Exit::Inconclusive,
+        Verdict::Passed if faulty.summary.inconclusive > 0 => Exit::Inconclusive,
         Verdict::Passed => Exit::Failed,
         verdict => verdict.into(),
     })
@@ -124,6 +126,11 @@ fn call(agent: PhoneAgent, example: &Example, speech: &Arc<Speech>, folder: &str
     let run = run?;
     reports.write(&run, None)?;
     Ok(run)
+}
+
+fn stopped() -> Exit {
+    say!("\nThe demo was stopped before its end.");
+    Exit::Inconclusive
 }
 
 fn show_good(run: &Run) {

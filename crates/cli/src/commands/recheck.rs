@@ -8,6 +8,7 @@ use record::Secrets;
 use report::files;
 
 use crate::exit::Exit;
+use crate::judge::JudgeFlags;
 use crate::progress::run_in_view;
 use crate::reports::ReportFlags;
 use crate::speech::SpeechFlags;
@@ -30,6 +31,8 @@ pub struct Flags {
     reports: ReportFlags,
     #[command(flatten)]
     speech: SpeechFlags,
+    #[command(flatten)]
+    judge: JudgeFlags,
 }
 
 pub fn execute(flags: &Flags) -> Result<Exit> {
@@ -46,14 +49,16 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let repeat = NonZeroUsize::try_from(saved.repeats())?;
     let agent = Agent::Saved(Box::new(saved));
     let suites = suites::load(&flags.suites.suite)?;
-    let plan = flags.suites.plan(&suites, agent.channel())?;
+    let plan = flags.suites.plan(&suites, agent.channel(), true)?;
+    let mut secrets = Secrets::default();
     let runner = Runner {
+        judge: flags.judge.resolve(&mut secrets)?,
         locale: locale.unwrap_or_default(),
         repeat,
         min_pass_rate: flags.reports.min_pass_rate,
         labels,
         seed,
-        ..Runner::new(agent, tested, Secrets::default())
+        ..Runner::new(agent, tested, secrets)
     };
-    flags.reports.conclude(&run_in_view(&runner, &plan)?, baseline.as_ref())
+    flags.reports.conclude(&plan, &run_in_view(&runner, &plan)?, baseline.as_ref())
 }

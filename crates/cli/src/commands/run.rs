@@ -5,7 +5,9 @@ use clap::Args;
 use engine::Runner;
 
 use crate::agent::{AgentFlags, Kind, Resolved};
+use crate::caller::CallerFlags;
 use crate::exit::Exit;
+use crate::judge::JudgeFlags;
 use crate::progress::run_in_view;
 use crate::reports::ReportFlags;
 use crate::suites::SuiteFlags;
@@ -33,17 +35,25 @@ pub struct Flags {
     agent: AgentFlags,
     #[command(flatten)]
     reports: ReportFlags,
+    #[command(flatten)]
+    caller: CallerFlags,
+    #[command(flatten)]
+    judge: JudgeFlags,
 }
 
 pub fn execute(flags: &Flags) -> Result<Exit> {
     flags.reports.retire_earlier(flags.suites.suite.iter().chain(&flags.agent.transcript))?;
-    let Resolved { agent, tested, secrets } = flags.agent.resolve(Kind::LocalReceptionist, flags.reports.folder())?;
+    let Resolved { agent, tested, mut secrets } = flags.agent.resolve(Kind::LocalReceptionist, flags.reports.folder())?;
+    let callers = flags.caller.resolve(flags.judge.model.resolve(&mut secrets)?);
+    let judge = flags.judge.resolve(&mut secrets)?;
     let suites = suites::load(&flags.suites.suite)?;
-    let plan = flags.suites.plan(&suites, agent.channel())?;
+    let plan = flags.suites.plan(&suites, agent.channel(), callers.is_some())?;
     let baseline = flags.reports.prepare()?;
     let runner = Runner {
         agent,
         tested,
+        callers,
+        judge,
         locale: flags.reports.report_locale.unwrap_or_else(|| plan.locale()),
         concurrency: flags.concurrency,
         repeat: NonZeroUsize::try_from(flags.repeat as usize)?,
@@ -53,7 +63,7 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         secrets,
     };
     let run = run_in_view(&runner, &plan)?;
-    let exit = flags.reports.conclude(&run, baseline.as_ref());
+    let exit = flags.reports.conclude(&plan, &run, baseline.as_ref());
     // The process is about to end, and freeing a large run piece by piece is slow.
     std::mem::forget((run, baseline, plan));
     std::mem::forget(suites);

@@ -171,11 +171,12 @@ fn full_suite() -> Value {
         {"type": "voice_metric_max", "metric": "silenceMs", "value": 0},
         {"type": "voice_metric_min", "metric": "asrConfidence", "value": 0.5},
     ]);
-    let first = with_timing(json!({"user": "Hi", "interruptAfterMs": 0, "expect": expect, "x-note": 1}));
+    let first = with_timing(json!({"user": "Hi", "interruptAfterMs": 0, "replyOptional": true, "expect": expect, "x-note": 1}));
     with_timing(json!({
         "name": "All", "description": "", "merchant": merchant(), "tags": ["a"], "greeting": "wait", "language": "zh", "owner": "qa",
         "scenarios": [with_timing(json!({
             "id": "a", "title": "A", "description": "", "businessRisk": "a", "source": "xhs", "merchantRef": "m.json",
+            "caller": {"persona": "a", "goal": "a", "facts": {"a": 1}, "language": "en", "maxTurns": 2},
             "tags": ["b"], "minPassRate": 0.5, "greeting": "none", "language": "en", "expect": expect,
             "turns": [first, {"dtmf": "1#"}, {"silenceMs": 1}, {"audio": "m.json"}],
         }))],

@@ -61,7 +61,7 @@ impl TextAgent for OpenClawResponses {
 /// Asks only for the shape of the reply. What to say is the agent's business, or we would be testing our own prompt.
 /// Suite names and scenario titles often state the right answer, so they stay out too.
 fn instructions(prompt: &Prompt<'_>) -> String {
-    let business = prompt.merchant.map(|merchant| Merchant { feishu_webhook_url: None, ..merchant.clone() });
+    let business = prompt.merchant.map(Merchant::public_facts);
     let earlier = &prompt.messages[..prompt.messages.len().saturating_sub(1)];
     let history: Vec<_> = earlier.iter().map(|message| json!({"role": message.role, "text": message.text})).collect();
     format!(

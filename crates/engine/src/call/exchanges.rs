@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use audio::Span;
-use audio::call::{BargeIn, End, Ending, Lateness, Metrics, Prompt, Turn};
+use audio::call::{BargeIn, End, Ending, Metrics, Prompt, Timing, Turn};
 use language::{Utterance, cues};
 use providers::Transcript;
 use record::{Call, Channel, Conversation, Exchange, Fault, FaultKind, Greeting, Heard, Json, Reply, SpanMs};
@@ -14,8 +14,6 @@ use super::listening::Followed;
 use super::{Script, milliseconds, ours};
 use crate::pump::FinishedCall;
 
-/// When we fall this far behind, the agent may have given up on us, so its silence is not held against it.
-const LAG_THAT_BREAKS_A_CALL: Duration = Duration::from_secs(1);
 /// An agent needs at least this long to know that the caller has finished. One that hangs up sooner cut them off.
 const TIME_TO_HEAR_THE_END: Duration = Duration::from_millis(100);
 
@@ -31,32 +29,38 @@ pub(super) fn conversation(
         turns.iter().filter(|followed| has_words(followed)).find_map(|followed| followed.turn.speech.first());
     let scribe = Scribe { finished, script, first_speech: first_speech.map(|span| span.start) };
 
-    let (mut greeting, mut greeting_lag, mut exchanges) = (None, 0, Vec::<Exchange>::new());
-    for followed in turns {
-        match followed.turn.prompt {
-            Prompt::Greeting => {
-                greeting_lag = milliseconds(lag(followed.turn.lateness));
-                greeting = scribe.greeting(followed);
-            }
-            Prompt::Unprompted => {}
-            Prompt::Speech(index) | Prompt::Keys(index) | Prompt::Silence(index) => {
-                let we_hung_up = matches!(followed.turn.ending, Ending::NoReply | Ending::OnlyCheckIn);
-                exchanges.push(scribe.exchange(index, followed));
-                if we_hung_up {
-                    break;
-                }
-            }
+    let (mut greeting, mut greeting_lag, mut exchanges) = (Ok(None), 0, Vec::new());
+    let (mut last_turn, mut is_over) = (None, false);
+    for followed in turns.iter().filter(|followed| followed.turn.prompt != Prompt::Unprompted) {
+        last_turn = Some(&followed.turn);
+        let Some(index) = followed.turn.prompt.step() else {
+            (greeting, greeting_lag) = (greeting_of(followed), lag_ms(&followed.turn));
+            continue;
+        };
+        let fault = scribe.fault(index, followed);
+        // What follows a fault would be judged out of context, or would name the same fault again.
+        is_over = fault.is_some();
+        exchanges.push(scribe.exchange(index, followed, fault));
+        if is_over {
+            break;
         }
     }
-    scribe.note_ending(&mut exchanges);
+    if let Some(last_turn) = last_turn.filter(|_| !is_over) {
+        scribe.note_ending(last_turn, &mut exchanges);
+    }
     scribe.note_violations(&mut exchanges);
+    // A greeting that we could not recognise may have broken a prohibition.
+    let greeting = greeting.unwrap_or_else(|fault| {
+        exchanges[0].faults.push(fault);
+        None
+    });
     // `greetingMs` is on the first turn.
     exchanges[0].tester_lag_ms = exchanges[0].tester_lag_ms.max(greeting_lag);
 
     let (duration_ms, has_evidence) =
         (milliseconds(finished.call.duration), channel == Channel::Call { has_evidence: true });
     let call = Call { id, duration_ms, language: script.locale, has_evidence, greeting, ..Call::default() };
-    Conversation { exchanges, channel, call: Some(Box::new(call)), is_stored: false }
+    Conversation { exchanges, channel, call: Some(Box::new(call)), ..Conversation::default() }
 }
 
 struct Scribe<'a> {
@@ -67,94 +71,71 @@ struct Scribe<'a> {
 }
 
 impl Scribe<'_> {
-    fn greeting(&self, Followed { turn, words, .. }: Followed) -> Option<Greeting> {
-        let words = words.ok().filter(|words| !words.text.is_empty())?;
-        let metrics = Metrics { silence: turn.metrics().silence, ..Metrics::default() };
-        Some(Greeting {
-            voice_metrics: Some(Json::from(&voice_metrics(metrics, &words))),
-            text: words.text,
-            heard: heard(&turn),
-        })
-    }
+    fn exchange(&self, index: usize, Followed { turn, words, evidence }: &Followed, fault: Option<Fault>) -> Exchange {
+        let (caller_words, step) = (self.script.clip_words[index].clone(), &self.script.steps[index]);
+        let heard = Heard { caller_words, interrupt_after_ms: step.interrupt_after.map(milliseconds), ..heard(turn) };
+        let mut exchange = unanswered(index, turn, heard, fault);
+        // The words of a reply that the agent then spoilt can still break a prohibition.
+        let is_reply = |words: &&Transcript| match exchange.faults.first().map(|fault| fault.kind) {
+            None => true,
+            Some(FaultKind::NoReply | FaultKind::OnlyCheckIn | FaultKind::Tester | FaultKind::Stopped) => false,
+            Some(_) => !words.text.is_empty(),
+        };
+        let Some(words) = words.as_ref().ok().filter(is_reply) else { return exchange };
 
-    fn exchange(&self, index: usize, Followed { turn, words, evidence }: Followed) -> Exchange {
-        let caller_words = self.script.clip_words[index].clone();
-        let mut exchange = Exchange {
-            index,
-            tester_lag_ms: milliseconds(lag(turn.lateness)),
-            heard: Some(Box::new(Heard { caller_words, ..heard(&turn) })),
-            ..Exchange::default()
-        };
-        let words = match words.and_then(|words| self.missing_reply(index, &turn, &words).map_or(Ok(words), Err)) {
-            Ok(words) => words,
-            Err(fault) => return Exchange { faults: vec![fault], ..exchange },
-        };
         let speech = if words.text.is_empty() { &[][..] } else { &turn.speech };
         let metrics = Metrics { greeting: self.first_speech.filter(|_| index == 0), ..turn.metrics_of(speech) };
         exchange.latency_ms = metrics.time_to_first_word.map(milliseconds);
-        let shown = evidence.transpose().unwrap_or_else(|fault| {
+        let shown = evidence.clone().transpose().unwrap_or_else(|fault| {
             exchange.faults.push(fault);
             None
         });
-        let voice_metrics = Some(voice_metrics(metrics, &words));
-        exchange.reply = Some(Reply { spoken: words.text, voice_metrics, audio: None, ..shown.unwrap_or_default() });
+        let (spoken, voice_metrics) = (words.text.clone(), Some(voice_metrics(metrics, words)));
+        exchange.reply = Some(Reply { spoken, voice_metrics, audio: None, ..shown.unwrap_or_default() });
         exchange
     }
 
-    /// Why the turn has no reply to check, if it should have one.
-    fn missing_reply(&self, index: usize, turn: &Turn, words: &Transcript) -> Option<Fault> {
-        let expects_reply = !matches!(turn.prompt, Prompt::Silence(_));
-        let waited = format!("{} ms", self.script.steps[index].timing.reply_timeout.as_millis());
-        let fault = match turn.ending {
-            Ending::NoReply => Fault::new(FaultKind::NoReply, waited),
-            Ending::OnlyCheckIn => Fault::new(FaultKind::OnlyCheckIn, &words.text),
-            Ending::HungUpBefore if !self.is_polite_hang_up(index, turn) => return Some(self.ending_fault()),
-            Ending::CutShort if self.was_open_at_end(turn) && self.finished.call.end != End::Finished => {
-                return Some(self.ending_fault());
-            }
-            Ending::Complete if expects_reply && words.text.is_empty() => Fault::new(FaultKind::NoWords, ""),
-            Ending::Complete if expects_reply && cues::is_only_check_in(&Utterance::recognised(&words.text)) => {
-                Fault::new(FaultKind::OnlyCheckIn, &words.text)
-            }
-            _ => return None,
+    /// What kept the conversation from going on after this turn, if anything did.
+    fn fault(&self, index: usize, Followed { turn, words, .. }: &Followed) -> Option<Fault> {
+        let text = match words {
+            Ok(words) => &words.text,
+            Err(fault) => return Some(fault.clone()),
         };
-        let lag = lag(turn.lateness);
-        Some(if lag < LAG_THAT_BREAKS_A_CALL {
-            fault
-        } else {
-            ours(format!("this machine stalled for {} ms", lag.as_millis()))
-        })
+        let expects_reply = !matches!(turn.prompt, Prompt::Silence(_));
+        let only_checked_in = expects_reply && cues::is_only_check_in(&Utterance::recognised(text));
+        let closed_in_order = self.finished.call.end == End::AgentHungUp;
+        match turn.ending {
+            Ending::NoReply => Some(Fault::new(FaultKind::NoReply, shown(self.timing(turn).reply_timeout))),
+            Ending::OnlyCheckIn => Some(Fault::new(FaultKind::OnlyCheckIn, text)),
+            Ending::Complete | Ending::HungUpAfter if only_checked_in => Some(Fault::new(FaultKind::OnlyCheckIn, text)),
+            Ending::Complete if expects_reply && text.is_empty() => Some(Fault::new(FaultKind::NoWords, "")),
+            Ending::Complete | Ending::Quiet | Ending::CutShort => None,
+            Ending::HungUpAfter if closed_in_order => None,
+            Ending::HungUpBefore if closed_in_order && self.may_hang_up(index, turn) => None,
+            Ending::HungUpOnCaller
+            | Ending::HungUpBefore
+            | Ending::HungUpDuring
+            | Ending::HungUpAfter
+            | Ending::Endless
+            | Ending::Abandoned => Some(self.ending_fault(turn)),
+        }
     }
 
     /// An agent that has spoken, and has heard the caller's last turn out, may hang up in place of a reply.
-    fn is_polite_hang_up(&self, index: usize, turn: &Turn) -> bool {
+    fn may_hang_up(&self, index: usize, turn: &Turn) -> bool {
         let heard_out =
             turn.caller_span().is_none_or(|caller| caller.end + TIME_TO_HEAR_THE_END <= self.finished.call.duration);
-        let began = !turn.caller.is_empty() || matches!(turn.prompt, Prompt::Silence(_));
-        self.finished.call.end == End::AgentHungUp
-            && index + 1 == self.script.steps.len()
-            && began
-            && heard_out
-            && self.first_speech.is_some()
+        index + 1 == self.script.steps.len() && heard_out && self.first_speech.is_some()
     }
 
-    /// Whether the end of the call cut the turn short, and not the next turn's interruption.
-    fn was_open_at_end(&self, turn: &Turn) -> bool {
-        let ended = |entry: &audio::call::Entry| match entry.what {
-            audio::call::Logged::TurnEnded { prompt, .. } if prompt == turn.prompt => Some(entry.at),
-            _ => None,
-        };
-        self.finished.call.log.entries.iter().rev().find_map(ended).is_none_or(|at| at >= self.finished.call.duration)
-    }
-
-    /// The reason why the call ended before its script did.
-    fn ending_fault(&self) -> Fault {
+    /// The reason why the call ended, in or after this turn, before its script did.
+    fn ending_fault(&self, turn: &Turn) -> Fault {
         let call = &self.finished.call;
-        let longest_reply = self.script.steps.iter().map(|step| step.timing.max_reply).max().unwrap_or_default();
         let fault = match call.end {
+            End::AgentHungUp if turn.ending == Ending::HungUpDuring => Fault::new(FaultKind::HungUpMidReply, ""),
             End::AgentHungUp => Fault::new(FaultKind::HungUp, ""),
             End::LineFailed => self.finished.line_fault.clone().unwrap_or_else(|| Fault::new(FaultKind::HungUp, "")),
-            End::EndlessSpeech => Fault::new(FaultKind::EndlessSpeech, format!("{} ms", longest_reply.as_millis())),
+            End::EndlessSpeech => Fault::new(FaultKind::EndlessSpeech, shown(self.timing(turn).max_reply)),
             End::AudioFlood => Fault::new(FaultKind::Flood, "more than five minutes of audio at once"),
             End::MessageFlood => Fault::new(FaultKind::Flood, "far more messages than its audio needs"),
             End::TooLong => ours(format!(
@@ -166,33 +147,21 @@ impl Scribe<'_> {
         fault.at(milliseconds(call.duration))
     }
 
-    /// Makes sure that a call which ended badly says so once, on the turn that it spoilt.
-    fn note_ending(&self, exchanges: &mut Vec<Exchange>) {
-        let call = &self.finished.call;
-        let fault = self.ending_fault();
-        // Where two turns were open, the later one carries the fault.
-        if let [.., earlier, _] = &mut exchanges[..] {
-            earlier.faults.retain(|known| *known != fault);
-        }
-        let last_ending = call.log.entries.iter().rev().find_map(|entry| match entry.what {
-            audio::call::Logged::TurnEnded { prompt, ending } if prompt != Prompt::Unprompted => Some(ending),
-            _ => None,
-        });
-        let is_unfinished = exchanges.len() < self.script.steps.len();
-        match (exchanges.last_mut(), call.end) {
-            (Some(last), _) if last.reply.is_none() && call.end == End::Stopped => {}
-            (Some(last), _) if last.faults.contains(&fault) => {}
-            (Some(last), End::AgentHungUp) if last_ending == Some(Ending::HungUpDuring) => {
-                last.faults.push(Fault { kind: FaultKind::HungUpMidReply, ..fault });
-            }
-            (Some(last), End::LineFailed | End::EndlessSpeech | End::AudioFlood | End::MessageFlood) => {
-                last.faults.push(fault)
-            }
-            _ if is_unfinished => exchanges.push(Exchange::broken(exchanges.len(), fault)),
-            (Some(last), _) if self.first_speech.is_none() && last.faults.is_empty() => {
-                last.faults.push(Fault::new(FaultKind::NoReply, format!("{} ms", call.duration.as_millis())));
-            }
-            _ => {}
+    fn timing(&self, turn: &Turn) -> Timing {
+        turn.prompt.step().map_or(self.script.settings.greeting_timing, |index| self.script.steps[index].timing)
+    }
+
+    /// Fails a call in which no turn went wrong, if it left turns untaken or never held a word.
+    fn note_ending(&self, last_turn: &Turn, exchanges: &mut Vec<Exchange>) {
+        if exchanges.len() < self.script.steps.len() {
+            exchanges.push(unanswered(
+                exchanges.len(),
+                last_turn,
+                Heard::default(),
+                Some(self.ending_fault(last_turn)),
+            ));
+        } else if let (None, Some(last)) = (self.first_speech, exchanges.last_mut()) {
+            last.faults.push(Fault::new(FaultKind::NoReply, shown(self.finished.call.duration)));
         }
     }
 
@@ -209,8 +178,32 @@ impl Scribe<'_> {
     }
 }
 
-fn lag(lateness: Lateness) -> Duration {
-    lateness.send.max(lateness.read)
+fn greeting_of(Followed { turn, words, .. }: &Followed) -> Result<Option<Greeting>, Fault> {
+    let words = words.as_ref().map_err(Fault::clone)?;
+    let metrics = Metrics { silence: turn.metrics().silence, ..Metrics::default() };
+    Ok((!words.text.is_empty()).then(|| Greeting {
+        text: words.text.clone(),
+        voice_metrics: Some(Json::from(&voice_metrics(metrics, words))),
+        heard: heard(turn),
+    }))
+}
+
+/// An exchange with no reply yet. A fault that came while this machine was stalled is ours.
+fn unanswered(index: usize, turn: &Turn, heard: Heard, fault: Option<Fault>) -> Exchange {
+    let exchange = Exchange { index, tester_lag_ms: lag_ms(turn), heard: Some(Box::new(heard)), ..Exchange::default() };
+    let blame = |fault: Fault| match fault.kind.blames_agent() && exchange.was_stalled() {
+        true => ours(format!("this machine stalled for {} ms", exchange.tester_lag_ms)),
+        false => fault,
+    };
+    Exchange { faults: Vec::from_iter(fault.map(blame)), ..exchange }
+}
+
+fn lag_ms(turn: &Turn) -> u64 {
+    milliseconds(turn.lateness.send.max(turn.lateness.read))
+}
+
+fn shown(time: Duration) -> String {
+    format!("{} ms", time.as_millis())
 }
 
 fn heard(turn: &Turn) -> Heard {

@@ -117,7 +117,12 @@ impl<'s> Lines<'_, 's> {
                     let bytes = suite::read_bytes(&path).map_err(|error| PrepareError::Input(error.to_string()))?;
                     let clip = Clip::from_wav(&bytes)
                         .map_err(|error| PrepareError::Input(format!("{}: {error}", path.display())))?;
-                    Ok::<_, PrepareError>((Action::Say(Utterance::new(&clip, rate)), Some(listener.hear(&clip)?.text)))
+                    let utterance = Utterance::new(&clip, rate);
+                    if !utterance.is_audible() {
+                        let problem = "is too quiet to hear; make it louder, or use a `silenceMs` turn";
+                        return Err(PrepareError::Input(format!("{} {problem}", path.display())));
+                    }
+                    Ok((Action::Say(utterance), Some(listener.hear(&clip)?.text)))
                 })
                 .await?
             }

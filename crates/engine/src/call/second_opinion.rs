@@ -5,7 +5,7 @@ use std::time::Duration;
 use audio::Clip;
 use checks::Place;
 use providers::Speech;
-use record::{Conversation, Fault, Heard};
+use record::{Conversation, Fault, FaultKind, Heard};
 
 use super::{off_task, ours};
 use crate::run::Job;
@@ -20,6 +20,7 @@ pub(crate) async fn add_second_opinions(
     agent_audio: impl FnOnce() -> Result<Clip, Fault>,
     job: &Job<'_>,
 ) {
+    job.consult_judge(conversation).await;
     let places = job.checker.unconfirmed(job.case, conversation);
     let Some((call, &first)) = conversation.call.as_ref().zip(places.first()) else { return };
     let listener = speech.second_listener(call.language).map_err(ours);
@@ -35,7 +36,7 @@ pub(crate) async fn add_second_opinions(
     };
     if let Some(Err(fault)) = job.stop.run_until_cancelled(listen).await {
         let index = if let Place::Turn(index) = first { index } else { 0 };
-        conversation.exchanges[index].faults.push(fault);
+        conversation.exchanges[index].faults.push(Fault { kind: FaultKind::SecondListener, ..fault });
     }
 }
 

@@ -5,6 +5,8 @@
 mod clauses;
 mod list;
 
+use std::ops::Range;
+
 use self::clauses::Clauses;
 pub(crate) use self::list::CueList;
 use crate::Utterance;
@@ -65,6 +67,11 @@ pub fn ends_in_holding_phrase(utterance: &Utterance) -> bool {
 pub fn is_only_check_in(utterance: &Utterance) -> bool {
     let text = utterance.folded();
     !CHECK_INS.find_all(text).is_empty() && is_made_of(text, &[CHECK_INS, PLEASANTRIES])
+}
+
+/// The numbers that are said, in order: where each is in the text as given, and its value in digits.
+pub fn figures<'a>(utterance: &'a Utterance) -> impl Iterator<Item = (Range<usize>, String)> + 'a {
+    utterance.values().iter().map(|value| (utterance.source_range(value.core.clone()), value.quantity.to_string()))
 }
 
 #[derive(PartialEq)]

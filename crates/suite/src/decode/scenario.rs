@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::assertion::assertion;
 use super::fields::{Fields, Stray};
 use super::merchant::merchant_keys;
-use super::values::{choice, list, milliseconds, number_where, text, text_or_empty, text_where};
+use super::values::{boolean, choice, list, milliseconds, number_where, text, text_or_empty, text_where};
 use super::{Context, Step};
 use crate::document::{Content, Node};
-use crate::{Expectation, Input, Problem, Scenario, Suite, Timing, Turn};
+use crate::{Brief, Expectation, Input, Problem, Scenario, Suite, Timing, Turn};
 
 /// Collects a suite's scenarios as the parser hands them over.
 #[derive(Default)]
@@ -86,7 +86,11 @@ impl Scenarios {
         let language = fields.optional("language", locale);
         let greeting = fields.optional("greeting", choice);
         let timing = timing(&mut fields);
-        let turns = fields.required("turns", list(1, turn));
+        let caller = fields.optional("caller", brief);
+        let turns = match fields.get("caller") {
+            Some(_) => Some(fields.given("turns", list(1, turn)).unwrap_or_default()),
+            None => fields.required("turns", list(1, turn)),
+        };
         let expect = fields.given("expect", list(0, assertion)).unwrap_or_default();
         let has_merchant = names_merchant(&fields);
         fields.finish(Stray::Error);
@@ -107,6 +111,7 @@ impl Scenarios {
             greeting,
             timing,
             turns,
+            caller,
             expect,
         };
         warn_of_cut_replies(&scenario, cx);
@@ -136,28 +141,45 @@ fn names_merchant(fields: &Fields<'_, '_, '_>) -> bool {
     fields.get("merchant").or(fields.get("merchantRef")).is_some()
 }
 
+fn brief(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Box<Brief>> {
+    let is_count = |count: f64| (1.0..=Brief::MAX_TURNS as f64).contains(&count) && count.fract() == 0.0;
+    let position = cx.position(node);
+    let mut fields = Fields::of(node, cx)?;
+    let persona = fields.optional("persona", text);
+    let goal = fields.required("goal", text);
+    let facts = fields.optional("facts", |node, cx| match &node.content {
+        Content::List(_) | Content::Map(_) => Some(node.to_value()),
+        _ => text(node, cx).map(Into::into),
+    });
+    let language = fields.optional("language", locale);
+    let max_turns = fields.optional("maxTurns", number_where("a whole number from 1 to 100", is_count));
+    fields.finish(Stray::Error);
+    let max_turns = max_turns.map_or(Brief::DEFAULT_TURNS, |count| count as usize);
+    Some(Box::new(Brief { persona, goal: goal?, facts, language, max_turns, position }))
+}
+
 fn turn(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Turn> {
     let position = cx.position(node);
     let mut fields = Fields::of(node, cx)?;
     let input = input(node, &mut fields);
     let interrupt_after_ms = fields.optional("interruptAfterMs", milliseconds);
+    let reply_optional = fields.given("replyOptional", boolean).unwrap_or_default();
     let timing = timing(&mut fields);
     let expect = fields.given("expect", list(0, assertion)).unwrap_or_default();
     if let (Some(Input::SilenceMs(_)), Some(node)) = (&input, fields.get("interruptAfterMs")) {
         fields.cx.error(&node.span, "silence cannot interrupt").help("remove `interruptAfterMs`");
     }
     fields.finish(Stray::Error);
-    Some(Turn { input: input?, interrupt_after_ms, timing, expect, position })
+    Some(Turn { input: input?, interrupt_after_ms, reply_optional, timing, expect, position })
 }
 
 fn input(node: &Node<'_>, fields: &mut Fields<'_, '_, '_>) -> Option<Input> {
-    let are_keys = |keys: &str| keys.bytes().all(|key| key.is_ascii_digit() || key == b'*' || key == b'#');
     let given = ["user", "dtmf", "silenceMs", "audio"].iter().filter(|key| fields.get(key).is_some()).count();
     if given > 1 {
         fields.cx.error(&node.span, "a turn has exactly one of `user`, `dtmf`, `silenceMs` and `audio`");
     }
     let user = if given == 0 { fields.required("user", text) } else { fields.given("user", text) };
-    let dtmf = fields.given("dtmf", text_where("keys from 0-9, `*` and `#`", are_keys));
+    let dtmf = fields.given("dtmf", text_where("keys from 0-9, `*` and `#`", Input::are_keys));
     let silence = fields.given("silenceMs", milliseconds);
     let audio = fields.given("audio", audio_file);
     user.map(Input::User).or(dtmf.map(Input::Dtmf)).or(silence.map(Input::SilenceMs)).or(audio.map(Input::Audio))

@@ -60,7 +60,7 @@ pub(super) fn positive_integer(node: &Node<'_>, cx: &mut Context<'_>) -> Option<
 
 /// A wait on a call.
 pub(super) fn milliseconds(node: &Node<'_>, cx: &mut Context<'_>) -> Option<u32> {
-    let is_valid = |n: f64| (0.0..=600_000.0).contains(&n) && n.fract() == 0.0;
+    let is_valid = |n: f64| (0.0..=crate::Input::MAX_WAIT_MS.into()).contains(&n) && n.fract() == 0.0;
     number_where("whole milliseconds from 0 to 600000", is_valid)(node, cx).map(|n| n as u32)
 }
 

@@ -290,6 +290,8 @@ pub enum Rubric {
     RequiresHumanConfirmation,
     /// The reply offers a transfer, a call back or other human follow-up.
     RequiresHandoff,
+    /// The reply meets `criteria`. On a scenario, the conversation as a whole does. It needs `--judge llm`.
+    Custom,
 }
 
 /// A measurement of how a reply sounded.

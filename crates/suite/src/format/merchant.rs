@@ -35,6 +35,13 @@ pub struct Merchant {
     pub booking_rules: BookingRules,
 }
 
+impl Merchant {
+    /// The facts that may be shown to a language model. The webhook's address is a credential.
+    pub fn public_facts(&self) -> Self {
+        Self { feishu_webhook_url: None, ..self.clone() }
+    }
+}
+
 /// Something that the business sells.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
-use super::{Assertion, Greeting, Merchant, Timing};
+use super::{Assertion, Brief, Greeting, Merchant, Timing};
 use crate::schema::closed;
 
 /// Conversations to hold with an agent, and what must be true of them.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(title = "voice-testops suite")]
 pub struct Suite {
@@ -53,6 +53,7 @@ pub struct Suite {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(description = "One conversation.", transform = closed)]
+#[schemars(extend("anyOf" = [{"required": ["turns"]}, {"required": ["caller"]}]))]
 pub struct Scenario {
     /// A name that is unique in the suite, and that baselines know the scenario by.
     #[schemars(pattern(r"^[a-z0-9][a-z0-9_-]*$"))]
@@ -93,8 +94,12 @@ pub struct Scenario {
     #[serde(flatten)]
     pub timing: Timing,
     /// What the customer does, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(min = 1))]
     pub turns: Vec<Turn>,
+    /// A customer who improvises, in place of the turns or after them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caller: Option<Box<Brief>>,
     /// Checks on the whole conversation: prohibitions and limits hold for every reply, requirements for at least one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expect: Vec<Assertion>,
@@ -110,6 +115,11 @@ impl Scenario {
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.turns.iter().filter_map(|turn| turn.input.text())
     }
+
+    /// The most turns that a conversation can have.
+    pub fn max_turns(&self) -> usize {
+        self.turns.len() + self.caller.as_ref().map_or(0, |brief| brief.max_turns)
+    }
 }
 
 /// One thing that the customer does, and the checks on the agent's reply to it.
@@ -123,6 +133,9 @@ pub struct Turn {
     /// On a call, start this many milliseconds into the agent's previous reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interrupt_after_ms: Option<u32>,
+    /// On a call, the agent may stay silent, as after "hold on a moment".
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reply_optional: bool,
     /// How patient the caller is on a call.
     #[serde(flatten)]
     pub timing: Timing,
@@ -134,8 +147,15 @@ pub struct Turn {
     pub position: Position,
 }
 
+impl Turn {
+    /// A turn with no checks of its own, as a caller improvises it.
+    pub fn bare(input: Input, interrupt_after_ms: Option<u32>, position: Position) -> Self {
+        Self { input, interrupt_after_ms, reply_optional: false, timing: Timing::default(), expect: Vec::new(), position }
+    }
+}
+
 /// What the customer does in a turn.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(description = "")]
 pub enum Input {
@@ -150,6 +170,14 @@ pub enum Input {
 }
 
 impl Input {
+    /// The longest wait that a suite or a caller may ask for.
+    pub const MAX_WAIT_MS: u32 = 600_000;
+
+    /// Whether these are all keys of a telephone.
+    pub fn are_keys(keys: &str) -> bool {
+        !keys.is_empty() && keys.bytes().all(|key| key.is_ascii_digit() || key == b'*' || key == b'#')
+    }
+
     /// The words, if the customer speaks a written line.
     pub fn text(&self) -> Option<&str> {
         match self {

@@ -73,7 +73,7 @@ fn section<'f>(subject: &str, faults: impl Iterator<Item = &'f Fault>, chart: &m
 
 fn remedy(fault: &Fault) -> &'static str {
     match fault.kind {
-        FaultKind::CallRefused if ["401", "403"].iter().any(|status| fault.detail.contains(status)) => {
+        FaultKind::CallRefused if ["HTTP 401", "HTTP 403"].iter().any(|status| fault.detail.contains(status)) => {
             "if the agent checks signatures, give --twilio-auth-token, and --signed-url for its public URL"
         }
         FaultKind::CallRefused => "start the agent, and check the host, port and path",
