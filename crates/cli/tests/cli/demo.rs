@@ -41,11 +41,14 @@ fn the_demo_passes_the_good_agent_and_catches_every_fault_of_the_other() {
 #[test]
 fn a_call_through_the_webhook_leaves_the_spoken_number_as_evidence() {
     let _line = the_line();
-    let patient = |turns| json!([{"id": "lead", "greetingTimeoutMs": 120_000, "replyTimeoutMs": 120_000, "holdTimeoutMs": 120_000, "endOfTurnMs": 4000, "turns": turns}]);
-    let folder = Folder::with_scenarios(patient(json!([
-        {"user": "Please call me back on 202-555-0184.", "expect": [{"type": "lead_field_present", "field": "phone"}]},
-        {"dtmf": "42#", "expect": [{"type": "must_contain_any", "phrases": ["you entered"]}]},
-    ])));
+    let folder = Folder::with_scenarios(json!([{
+        "id": "lead",
+        "greetingTimeoutMs": 120_000, "replyTimeoutMs": 120_000, "holdTimeoutMs": 120_000, "endOfTurnMs": 4000,
+        "turns": [
+            {"user": "Please call me on 202-555-0184.", "expect": [{"type": "lead_field_present", "field": "phone"}]},
+            {"dtmf": "42#", "expect": [{"type": "must_contain_any", "phrases": ["you entered"]}]},
+        ],
+    }]));
     let server = Served::start("");
     let address = &server.address;
     let flags = format!("--endpoint http://{address}/twilio/voice --evidence-url http://{address}/evidence");
