@@ -1,41 +1,61 @@
-//! Chooses the parts of a clip that a model hears: only speech, and never much at once.
+//! Chooses the parts of a clip that a model hears: only passages with speech, and never much at once.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use audio::Clip;
+use audio::{Clip, Span};
 
 /// Both models lose words in longer pieces.
 const MAX_PIECE: Duration = Duration::from_secs(15);
 /// A model takes a longer pause for the end, and drops what follows.
 const MAX_PAUSE: Duration = Duration::from_millis(1000);
 /// Keeps soft sounds at the edges of words.
-const MARGIN: Duration = Duration::from_millis(200);
+const MARGIN: Duration = Duration::from_millis(150);
 const WINDOW: Duration = Duration::from_millis(100);
+/// Sound within 25 dB of the speech may be more of it.
+const AUDIBLE_SHARE_OF_POWER: f64 = 0.003;
 
-pub(super) fn with_speech(clip: &Clip) -> Vec<Range<Duration>> {
-    let spans = audio::speech_spans(clip);
-    let passages = spans.chunk_by(|before, after| after.start.saturating_sub(before.end) <= MAX_PAUSE);
+/// The voice detector only says which passages to keep, since it can miss some words of a flat, low voice.
+pub(super) fn with_speech(clip: &Clip) -> Vec<Span> {
+    let speech = audio::speech_spans(clip);
+    let speech_power = speech.iter().map(|&span| power(clip, span)).sum::<f64>() / speech.len().max(1) as f64;
+    let windows = windows(Span { start: Duration::ZERO, end: clip.duration() + WINDOW }, WINDOW, WINDOW);
+    let audible: Vec<_> = windows
+        .filter(|&window| overlaps(&speech, window) || power(clip, window) > speech_power * AUDIBLE_SHARE_OF_POWER)
+        .collect();
+
     let mut pieces = Vec::new();
-    for passage in passages {
+    for passage in audible.chunk_by(|before, after| after.start - before.end <= MAX_PAUSE) {
         let (mut start, end) = (passage[0].start.saturating_sub(MARGIN), passage[passage.len() - 1].end + MARGIN);
         while end - start > MAX_PIECE {
-            let cut = quietest(clip, start + MAX_PIECE / 3..(start + MAX_PIECE).min(end - MAX_PIECE / 5));
-            pieces.push(start..cut);
+            let cut = quietest(
+                clip,
+                Span { start: start + MAX_PIECE / 3, end: (start + MAX_PIECE).min(end - MAX_PIECE / 5) },
+            );
+            pieces.push(Span { start, end: cut });
             start = cut;
         }
-        pieces.push(start..end);
+        pieces.push(Span { start, end });
     }
+    pieces.retain(|&piece| overlaps(&speech, piece));
     pieces
 }
 
 /// The middle of the quietest three windows in a row, which is a pause between sentences where there is one.
-fn quietest(clip: &Clip, within: Range<Duration>) -> Duration {
-    let starts = std::iter::successors(Some(within.start), |start| Some(*start + WINDOW / 4));
-    let energy = |start: &Duration| {
-        let sound = clip.slice(*start, *start + 3 * WINDOW);
-        sound.samples.iter().map(|&sample| i64::from(sample).pow(2)).sum::<i64>()
-    };
-    let start = starts.take_while(|start| *start + 3 * WINDOW <= within.end).min_by_key(energy);
-    start.unwrap_or(within.start) + 3 * WINDOW / 2
+fn quietest(clip: &Clip, within: Span) -> Duration {
+    let candidates = windows(within, 3 * WINDOW, WINDOW / 4).map(|window| (power(clip, window), window.start));
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(within.start, |(_, start)| start) + 3 * WINDOW / 2
+}
+
+fn windows(within: Span, length: Duration, step: Duration) -> impl Iterator<Item = Span> {
+    let starts = std::iter::successors(Some(within.start), move |start| Some(*start + step));
+    starts.map(move |start| Span { start, end: start + length }).take_while(move |window| window.end <= within.end)
+}
+
+fn overlaps(sorted: &[Span], other: Span) -> bool {
+    sorted.get(sorted.partition_point(|span| span.end <= other.start)).is_some_and(|span| span.start < other.end)
+}
+
+fn power(clip: &Clip, span: Span) -> f64 {
+    let samples = clip.slice(span.start, span.end).samples;
+    samples.iter().map(|&sample| f64::from(sample).powi(2)).sum::<f64>() / samples.len().max(1) as f64
 }

@@ -27,7 +27,7 @@ fn both_listeners_hear_the_right_price_from_several_threads() {
             scope.spawn(move || {
                 let Transcript { text, confidence } = listener.hear(clip).unwrap();
                 assert!(holds(&text, "$49") && !holds(&text, "$59"), "{text}");
-                assert!((0.5..=1.0).contains(&confidence), "{confidence}");
+                assert!(confidence.is_some_and(|it| (0.5..=1.0).contains(&it)), "{confidence:?}");
             });
         }
     });
@@ -64,6 +64,15 @@ fn nothing_is_lost_from_a_long_reply_or_after_a_long_pause() {
     let heard = SPEECH.listener(En).unwrap().hear(&clip).unwrap().text;
     assert_eq!(heard.to_lowercase().matches("parking").count(), 8, "{heard}");
     assert!(holds(&heard, "$49"), "{heard}");
+}
+
+#[test]
+fn every_digit_of_a_flat_low_voice_is_heard() {
+    for number in ["784-555-0951", "319-916-6988"] {
+        let clip = SPEECH.voice(En, Some("norman")).unwrap().say(&format!("You can reach us at {number}.")).unwrap();
+        let heard = SPEECH.listener(En).unwrap().hear(&over_the_phone(&clip)).unwrap().text;
+        assert!(holds(&heard, number), "{heard}");
+    }
 }
 
 #[test]
