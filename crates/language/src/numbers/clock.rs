@@ -30,9 +30,9 @@ const PERIODS_BEFORE: &[(Period, &[&str])] = &[
 ];
 
 const PERIODS_AFTER: &[(Period, &[&str])] = &[
-    (Period::Morning, &["am", "a.m.", "a.m", "a. m.", "a m", "in the morning"]),
+    (Period::Morning, &["am", "a.m.", "a.m", "a. m.", "a m", "a_m_", "in the morning"]),
     (Period::Midday, &["noon"]),
-    (Period::Afternoon, &["pm", "p.m.", "p.m", "p. m.", "p m", "in the afternoon", "in the evening"]),
+    (Period::Afternoon, &["pm", "p.m.", "p.m", "p. m.", "p m", "p_m_", "in the afternoon", "in the evening"]),
     (Period::Night, &["at night", "midnight"]),
 ];
 

@@ -30,6 +30,7 @@ fn every_spelling_of_a_value_matches_every_other() {
         &[
             "3:30 pm",
             "three thirty p.m.",
+            "three thirty p_m_",
             "3.30pm",
             "下午三点半",
             "15:30",
