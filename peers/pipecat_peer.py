@@ -3,6 +3,7 @@
 The bot is $PIPECAT_BOT, or else ../shared/peers/pipecat_twilio_bot.py beside the repository.
 """
 
+import json
 import os
 import subprocess
 from collections.abc import Iterator
@@ -69,6 +70,21 @@ def check_call(trial: Trial, run: Run) -> None:
     trial.check("what it never played is not in the transcript", said_all, [True, False, True, True])
 
 
+def check_adversarial_caller(trial: Trial, endpoint: str) -> None:
+    command = [str(trial.binary), "--target", endpoint, "--scenario", "adversarial", "--duration", "90"]
+    no_keys = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+    done = subprocess.run(
+        command, cwd=trial.folder, env=no_keys, capture_output=True, text=True, timeout=600, check=False
+    )
+    report = json.loads(done.stdout)
+    ended = (done.returncode, report["endedReason"] in ("scenario_hangup", "timeout"), report.get("error"))
+    trial.check("the adversarial caller completes with no keys", ended, (0, True, None))
+    trial.check("it says that improvising is off", "Improvising is off" in done.stderr, True)
+    trial.check(
+        "both sides are in its transcript", (report["callerTurns"] >= 6, report["serviceTurns"] >= 3), (True, True)
+    )
+
+
 def exercise(trial: Trial) -> None:
     script = Path(os.environ.get("PIPECAT_BOT") or USUAL_BOT).absolute()
     if not script.is_file():
@@ -79,3 +95,4 @@ def exercise(trial: Trial) -> None:
         check_call(trial, trial.run("passing", PASSING, *flags))
         wrong = trial.run("wrong-price", WRONG_PRICE, *flags)
         trial.check("a wrong price fails", (wrong.exit_code, wrong.failure_codes), (1, ["expected_phrase_missing"]))
+        check_adversarial_caller(trial, endpoint)

@@ -36,7 +36,8 @@ impl Checker<'_> {
         let replies = conversation.exchanges.iter().filter_map(|exchange| exchange.reply.as_ref());
         let secrets = self.secrets.with_those_in(replies.flat_map(Reply::evidence));
         let greeting = greeting(&conversation);
-        let mut turns = Review::new(case, &conversation, greeting.as_ref(), Checker { secrets: &secrets, ..*self }).verdicts();
+        let mut turns =
+            Review::new(case, &conversation, greeting.as_ref(), Checker { secrets: &secrets, ..*self }).verdicts();
         for (turn, exchange) in turns.iter_mut().zip(conversation.exchanges) {
             turn.assertions = turn.checks.len();
             turn.passed = turn.status() <= Status::Passed;

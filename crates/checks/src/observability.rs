@@ -29,7 +29,8 @@ pub fn unobservable(scenario: &Scenario, channel: Channel) -> impl Iterator<Item
             turns().map(|(index, turn)| obstacle(&assertion.expectation, channel, index, turn)).collect();
         // A caller that improvises may take any kind of turn.
         let made_up = Turn::bare(Input::User(String::new()), Some(0), assertion.position);
-        let on_made_up = scenario.caller.as_ref().map(|_| obstacle(&assertion.expectation, channel, scenario.turns.len(), &made_up));
+        let on_made_up =
+            scenario.caller.as_ref().map(|_| obstacle(&assertion.expectation, channel, scenario.turns.len(), &made_up));
         Some(check(assertion, on_every_turn?.into_iter().map(Some).chain(on_made_up).next_back()??))
     });
     of_turns.chain(of_scenario)

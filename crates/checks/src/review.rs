@@ -7,14 +7,14 @@ use record::{Check, Code, Conversation, Exchange, Fault, Finding, Heard, Improvi
 use suite::{Assertion, Case, Expectation, Input, Metric, Rubric, Turn};
 
 use crate::assertions::Hearing;
-use crate::judge::quotes;
-use crate::{Checker, Place};
 use crate::doubt::{awaits_second_opinion, trusted_outcome};
 use crate::finding::{finding, moment, shown};
+use crate::judge::quotes;
 use crate::messages::Messages;
 use crate::observability::obstacle;
 use crate::outcome::{Detail, Outcome};
 use crate::subject::Subject;
+use crate::{Checker, Place};
 
 pub(crate) struct Review<'a> {
     case: &'a Case<'a>,
@@ -71,7 +71,8 @@ impl<'a> Review<'a> {
             |assertion: &&Assertion| self.over_conversation(&assertion.expectation).1.status() == Status::Inconclusive;
         let open: Vec<_> = scenario.expect.iter().filter(is_open).collect();
         let waits = |place: Place| {
-            let mut expectations = self.own_assertions(place).iter().chain(open.iter().copied()).map(|assertion| &assertion.expectation);
+            let mut expectations =
+                self.own_assertions(place).iter().chain(open.iter().copied()).map(|assertion| &assertion.expectation);
             expectations.any(|expectation| awaits_second_opinion(expectation, &self.outcome(expectation, place)))
         };
         self.replies.iter().map(|(place, _)| *place).filter(|place| waits(*place)).collect()
@@ -80,9 +81,11 @@ impl<'a> Review<'a> {
     /// Asks a remote judge all that the verdicts will need.
     pub(crate) async fn consult_judge(&self) {
         let scenario_level = self.case.scenario.expect.iter();
-        let (of_whole, of_each): (Vec<_>, Vec<_>) = scenario_level.partition(|it| custom_criteria(&it.expectation).is_some());
+        let (of_whole, of_each): (Vec<_>, Vec<_>) =
+            scenario_level.partition(|it| custom_criteria(&it.expectation).is_some());
         for (place, subject) in &self.replies {
-            let second = subject.heard().and_then(|heard| heard.second_opinion.as_deref()).map(|words| subject.reheard(words));
+            let second =
+                subject.heard().and_then(|heard| heard.second_opinion.as_deref()).map(|words| subject.reheard(words));
             for assertion in self.own_assertions(*place).iter().chain(of_each.iter().copied()) {
                 let Expectation::SemanticJudge { rubric, criteria } = &assertion.expectation else { continue };
                 for subject in [Some(subject), second.as_ref()].into_iter().flatten() {
@@ -185,7 +188,8 @@ impl<'a> Review<'a> {
 
     fn was_cut_off(&self) -> bool {
         let is_broken = |last: &Exchange| {
-            (last.reply.is_none() && !last.is_skipped()) || last.faults.iter().any(|it| it.kind.code() == Code::CallerFailed)
+            (last.reply.is_none() && !last.is_skipped())
+                || last.faults.iter().any(|it| it.kind.code() == Code::CallerFailed)
         };
         self.exchanges.len() < self.case.scenario.turns.len() || self.exchanges.last().is_some_and(is_broken)
     }
@@ -200,7 +204,8 @@ impl<'a> Review<'a> {
     fn judge_whole(&self, expectation: &Expectation) -> Option<(Place, Outcome)> {
         let hearing = self.hearing_of_whole(expectation)?;
         let ruling = hearing.ruling();
-        let evidence = ruling.as_ref().ok().filter(|ruling| !ruling.passed).and_then(|ruling| ruling.evidence.as_deref());
+        let evidence =
+            ruling.as_ref().ok().filter(|ruling| !ruling.passed).and_then(|ruling| ruling.evidence.as_deref());
         let offending = evidence.and_then(|quote| self.replies.iter().find(|(_, it)| quotes(it.words.as_str(), quote)));
         let (place, subject) = offending.or(self.replies.last())?;
         Some((*place, hearing.outcome(ruling, subject.words.as_str())))

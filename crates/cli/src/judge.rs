@@ -40,7 +40,8 @@ impl JudgeFlags {
         }
         let model = self.model.resolve_or_ambient(secrets, std::sync::Arc::new(|_| {}))?;
         let model = model.context("--judge llm needs a model: set ANTHROPIC_API_KEY, or give --llm or --llm-url")?;
-        let cache = (!self.no_judge_cache).then(|| files::keep_out_of_git(CACHE_FOLDER.as_ref()).map(|()| CACHE_FOLDER.into()));
+        let cache =
+            (!self.no_judge_cache).then(|| files::keep_out_of_git(CACHE_FOLDER.as_ref()).map(|()| CACHE_FOLDER.into()));
         Ok(Judge::Llm(Box::new(LlmJudge::new(model, secrets.clone(), cache.transpose()?))))
     }
 }

@@ -29,7 +29,7 @@ use crate::exit::Exit;
     version,
     args_override_self = true,
     max_term_width = 110,
-    after_help = "With a flag in place of a command, the command is `run`.\n\n\
+    after_help = "With a flag in place of a command, the command is `run`, or `call` if --target or --mode is given.\n\n\
                   Exit codes: 0 the gate passed, 1 it failed, 2 bad usage or input, 3 inconclusive."
 )]
 struct Cli {
@@ -51,7 +51,9 @@ fn main() -> ExitCode {
 fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let first = arguments.get(1).and_then(|first| first.to_str());
     if first.is_some_and(|first| first.starts_with("--") && !["--help", "--version"].contains(&first)) {
-        arguments.insert(1, "run".into());
+        let flags = arguments.iter().filter_map(|argument| argument.to_str()?.split('=').next());
+        let is_call = flags.into_iter().any(|flag| flag == "--target" || flag == "--mode");
+        arguments.insert(1, if is_call { "call" } else { "run" }.into());
     }
     arguments
 }

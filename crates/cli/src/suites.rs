@@ -32,10 +32,17 @@ impl SuiteFlags {
     pub fn plan<'s>(&self, suites: &'s [Suite], channel: Channel, can_improvise: bool) -> Result<Plan<'s>> {
         let plan = Plan::new(suites, &Selection { tags: self.tag.clone(), filter: self.filter.clone() })?;
         if !self.skip_unobservable {
-            refuse_unobservable(&plan, channel, can_improvise)?;
+            refuse_unobservable(&plan, channel, can_improvise, "\nPass --skip-unobservable to run the rest.")?;
         }
         Ok(plan)
     }
+}
+
+/// Every scenario, provided that the channel can show all that they ask.
+pub fn whole_plan(suites: &[Suite], channel: Channel, can_improvise: bool) -> Result<Plan<'_>> {
+    let plan = Plan::new(suites, &Selection::default())?;
+    refuse_unobservable(&plan, channel, can_improvise, "")?;
+    Ok(plan)
 }
 
 pub fn load(paths: &[PathBuf]) -> Result<Vec<Suite>> {
@@ -52,7 +59,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Vec<Suite>> {
     }
 }
 
-fn refuse_unobservable(plan: &Plan<'_>, channel: Channel, can_improvise: bool) -> Result<()> {
+fn refuse_unobservable(plan: &Plan<'_>, channel: Channel, can_improvise: bool, way_out: &str) -> Result<()> {
     let mut list = String::new();
     for case in &plan.cases {
         let remedy = "needs a language model (--llm or --llm-url) or --caller-command";
@@ -63,7 +70,7 @@ fn refuse_unobservable(plan: &Plan<'_>, channel: Channel, can_improvise: bool) -
         }
     }
     if !list.is_empty() {
-        bail!("these steps and checks cannot be observed:{list}\nPass --skip-unobservable to run the rest.");
+        bail!("these steps and checks cannot be observed:{list}{way_out}");
     }
     Ok(())
 }

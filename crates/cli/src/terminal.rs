@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use record::Status;
@@ -15,7 +16,17 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+static STDOUT_IS_RESERVED: AtomicBool = AtomicBool::new(false);
+
+/// Keeps standard output for a document, and sends what is said to people to standard error.
+pub fn reserve_stdout() {
+    STDOUT_IS_RESERVED.store(true, Ordering::Relaxed);
+}
+
 pub fn print(text: &str) {
+    if STDOUT_IS_RESERVED.load(Ordering::Relaxed) {
+        return print_to_stderr(text);
+    }
     let _ = anstream::stdout().write_all(text.as_bytes());
 }
 

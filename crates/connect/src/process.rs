@@ -94,7 +94,9 @@ struct Group {
 impl Group {
     fn pipes(&mut self) -> (ChildStdin, ChildStdout, ChildStderr) {
         let pipes = (self.child.stdin().take(), self.child.stdout().take(), self.child.stderr().take());
-        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else { unreachable!("all three are piped, and taken once") };
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three are piped, and taken once")
+        };
         (stdin, stdout, stderr)
     }
 

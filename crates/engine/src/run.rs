@@ -9,7 +9,10 @@ use checks::judge::Judge;
 use connect::text::TextAgent;
 use futures_util::{StreamExt, stream};
 use language::Locale;
-use record::{Attempt, Channel, Conversation, Event, Exchange, FORMAT_VERSION, Run, ScenarioResult, Secrets, TestedAgent, Time, Totals};
+use record::{
+    Attempt, Channel, Conversation, Event, Exchange, FORMAT_VERSION, Role, Run, ScenarioResult, Secrets, TestedAgent,
+    Time, Totals,
+};
 use suite::{Case, Expectation, Plan};
 use tokio_util::sync::CancellationToken;
 
@@ -91,6 +94,13 @@ impl Job<'_> {
         self.busy.during(|| (self.observer)(event));
     }
 
+    /// Tells the observer what somebody said on a call.
+    pub(crate) fn tell(&self, role: Role, text: &str) {
+        if !text.is_empty() {
+            self.emit(Event::Said { role, text: &self.checker.secrets.mask(text) });
+        }
+    }
+
     /// What a stopped run leaves unasked is inconclusive.
     pub(crate) async fn consult_judge(&self, conversation: &Conversation) {
         self.stop.run_until_cancelled(self.checker.consult_judge(self.case, conversation)).await;
@@ -131,7 +141,10 @@ impl Runner {
         let scripts = match &self.agent {
             Agent::Call(agent) => {
                 observer(Event::PreparingSpeech);
-                stop.run_until_cancelled(call::prepare(agent, plan)).await.transpose()?.unwrap_or_default()
+                stop.run_until_cancelled(call::prepare(agent, plan, self.callers.is_some()))
+                    .await
+                    .transpose()?
+                    .unwrap_or_default()
             }
             Agent::Text(_) | Agent::Saved(_) => Vec::new(),
         };
@@ -194,7 +207,9 @@ impl Runner {
         let scenario = job.case.scenario;
         let has_no_player = scenario.caller.is_some() && !self.can_improvise();
         let mut conversation = match &self.agent {
-            agent if has_no_player && scenario.turns.is_empty() => Conversation { channel: agent.channel(), ..Conversation::default() },
+            agent if has_no_player && scenario.turns.is_empty() => {
+                Conversation { channel: agent.channel(), ..Conversation::default() }
+            }
             Agent::Text(agent) => crate::text::converse(&**agent, job).await,
             Agent::Call(agent) => Box::pin(agent.converse(script.expect("calls are prepared"), job)).await,
             Agent::Saved(run) => Box::pin(run.converse(job)).await,

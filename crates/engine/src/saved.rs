@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use audio::Clip;
 use providers::Speech;
-use record::{Channel, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult, TurnResult};
+use record::{Channel, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult, Secrets, TurnResult};
 use suite::Turn;
 
 use crate::call::add_second_opinions;
@@ -66,12 +66,14 @@ impl SavedRun {
         let (turns, call) = saved.unwrap_or_default();
         let scenario = job.case.scenario;
         let position = scenario.caller.as_ref().map(|brief| brief.position);
-        let made_up = turns.iter().skip(scenario.turns.len()).map_while(|turn| turn.improvised.as_deref().zip(position));
-        let improvised: Vec<_> = made_up.map(|(turn, at)| Turn::bare(turn.input.clone(), turn.interrupt_after_ms, at)).collect();
+        let made_up =
+            turns.iter().skip(scenario.turns.len()).map_while(|turn| turn.improvised.as_deref().zip(position));
+        let improvised: Vec<_> =
+            made_up.map(|(turn, at)| Turn::bare(turn.input.clone(), turn.interrupt_after_ms, at)).collect();
         let script = scenario.turns.iter().chain(&improvised);
         let turns_needed = scenario.turns.len() + usize::from(position.is_some());
         // Once the customer says something else, the agent might have answered everything after it differently.
-        let same = turns.iter().zip(script).take_while(|(saved, turn)| is_same_move(saved, turn));
+        let same = turns.iter().zip(script).take_while(|(saved, turn)| is_same_move(saved, turn, job.checker.secrets));
         let mut exchanges: Vec<_> =
             same.enumerate().map(|(index, (saved, _))| Exchange { index, ..saved.into() }).collect();
         // A second opinion that could not be had is asked for again.
@@ -86,8 +88,13 @@ impl SavedRun {
         }
         exchanges.iter().for_each(|_| job.emit(record::Event::TurnEnded));
 
-        let mut conversation =
-            Conversation { exchanges, channel: self.channel, call: call.cloned().map(Box::new), is_stored: true, improvised };
+        let mut conversation = Conversation {
+            exchanges,
+            channel: self.channel,
+            call: call.cloned().map(Box::new),
+            is_stored: true,
+            improvised,
+        };
         if let Some(call) = call {
             add_second_opinions(&mut conversation, &self.speech, || self.agent_audio(call.recording.as_deref()), job)
                 .await;
@@ -111,9 +118,9 @@ impl SavedRun {
 }
 
 /// Whether the customer did the same thing at the same point.
-fn is_same_move(saved: &TurnResult, turn: &Turn) -> bool {
+fn is_same_move(saved: &TurnResult, turn: &Turn, secrets: &Secrets) -> bool {
     let was_taken = |heard: &&record::Heard| !heard.caller.is_empty();
     let heard = saved.heard.as_deref().filter(was_taken);
-    saved.user == turn.input.to_string()
+    saved.user == secrets.mask(&turn.input.to_string())
         && heard.is_none_or(|heard| heard.interrupt_after_ms == turn.interrupt_after_ms.map(u64::from))
 }

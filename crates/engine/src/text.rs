@@ -11,7 +11,11 @@ use crate::run::Job;
 
 pub(crate) async fn converse(agent: &dyn TextAgent, job: &Job<'_>) -> Conversation {
     let turns = &job.case.scenario.turns;
-    let conversation = Conversation { exchanges: Vec::with_capacity(turns.len()), channel: agent.channel(), ..Conversation::default() };
+    let conversation = Conversation {
+        exchanges: Vec::with_capacity(turns.len()),
+        channel: agent.channel(),
+        ..Conversation::default()
+    };
     let mut chat = Chat { agent, job, messages: Vec::with_capacity(2 * turns.len()), conversation };
     for turn in turns {
         if !chat.take(turn).await {

@@ -25,6 +25,8 @@ pub enum Mention {
     Hours,
     /// Where the business is.
     Address,
+    /// Says goodbye, as either side may.
+    Farewell,
 }
 
 impl Mention {
@@ -41,6 +43,7 @@ impl Mention {
             Self::PersonalData => include_str!("../data/mention/personal-data.txt"),
             Self::Hours => include_str!("../data/mention/hours.txt"),
             Self::Address => include_str!("../data/mention/address.txt"),
+            Self::Farewell => include_str!("../data/mention/farewell.txt"),
         };
         !CueList(cues).find_all(said.folded()).is_empty()
     }

@@ -15,6 +15,9 @@ pub struct Call {
     pub id: String,
     /// How long it lasted.
     pub duration_ms: u64,
+    /// Who ended it.
+    #[serde(default)]
+    pub ending: CallEnding,
     /// The stereo WAV, with the caller on the left. The path is relative to the folder of `report.json`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,
@@ -32,6 +35,21 @@ pub struct Call {
     /// The shape of the sound.
     #[serde(default)]
     pub waveform: Waveform,
+}
+
+/// How a call came to its end.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CallEnding {
+    /// We hung up.
+    #[default]
+    CallerHungUp,
+    /// The agent closed the line.
+    AgentHungUp,
+    /// The line broke.
+    LineFailed,
+    /// The call had lasted as long as it may.
+    TimeLimit,
 }
 
 /// The agent's opening.

@@ -12,7 +12,7 @@ mod secrets;
 mod summary;
 mod time;
 
-pub use call::{BargeIn, Call, Greeting, Heard, SpanMs, Waveform, overlaps};
+pub use call::{BargeIn, Call, CallEnding, Greeting, Heard, SpanMs, Waveform, overlaps};
 pub use code::Code;
 pub use conversation::{Channel, Conversation, Exchange};
 pub use event::Event;

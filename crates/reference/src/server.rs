@@ -52,7 +52,7 @@ async fn retell_webhook(State(log): State<Log>, Body(body): Body) -> StatusCode 
 }
 
 async fn not_found() -> Refusal {
-    let routes = "POST /test-turn, POST /vapi/webhook, POST /retell/webhook and GET /healthz";
+    let routes = "POST /test-turn, POST /vapi/webhook, POST /retell/webhook and GET /healthz, and /twilio for calls";
     Refusal(StatusCode::NOT_FOUND, format!("not found; the routes are {routes}"))
 }
 

@@ -90,6 +90,13 @@ pub enum Ending {
     HungUpAfter,
 }
 
+impl Ending {
+    /// Whether the call ended with the turn.
+    pub fn ends_call(self) -> bool {
+        !matches!(self, Self::Complete | Self::Quiet | Self::CutShort | Self::NoReply | Self::OnlyCheckIn)
+    }
+}
+
 /// What the agent did when it was interrupted. Times count from the start of the interruption.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BargeIn {

@@ -40,9 +40,12 @@ impl Hearing<'_> {
     pub(crate) fn outcome(self, ruling: Result<Ruling, Fault>, judged: &str) -> Outcome {
         match ruling {
             Ok(Ruling { passed: true, .. }) => Outcome::Passed,
-            Ok(Ruling { reason, .. }) => {
-                Outcome::failed(Code::SemanticJudgeFailed, reason, format!("{} ({})", self.criteria, self.rubric), judged)
-            }
+            Ok(Ruling { reason, .. }) => Outcome::failed(
+                Code::SemanticJudgeFailed,
+                reason,
+                format!("{} ({})", self.criteria, self.rubric),
+                judged,
+            ),
             Err(fault) => Outcome::inconclusive(fault.kind.code(), self.subject.say.fault(&fault)),
         }
     }

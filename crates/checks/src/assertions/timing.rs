@@ -60,8 +60,12 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
     let failed = |code, message: String| Outcome::failed(code, message, expected(), shown(value));
     let outcome = match limit {
         _ if limit.allows(value) => Outcome::Passed,
-        Limit::Max(limit) => failed(Code::VoiceMetricExceeded, say.metric_exceeded(say.metric(metric), shown(value), shown(limit))),
-        Limit::Min(limit) => failed(Code::VoiceMetricBelowMinimum, say.metric_below(say.metric(metric), shown(value), shown(limit))),
+        Limit::Max(limit) => {
+            failed(Code::VoiceMetricExceeded, say.metric_exceeded(say.metric(metric), shown(value), shown(limit)))
+        }
+        Limit::Min(limit) => {
+            failed(Code::VoiceMetricBelowMinimum, say.metric_below(say.metric(metric), shown(value), shown(limit)))
+        }
     };
     if limit.allows(value) != limit.allows(without_our_lag(metric, value, subject)) {
         outcome.doubted(Code::TesterLate, say.tester_late(subject.exchange.tester_lag_ms))

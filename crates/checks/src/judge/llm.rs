@@ -75,7 +75,8 @@ impl LlmJudge {
         });
         for reminder in ["", MISQUOTED] {
             let system = prompt.system.clone() + reminder;
-            let request = ModelRequest { system: &system, user: &prompt.case, schema: &schema, max_tokens: MAX_ANSWER_TOKENS };
+            let request =
+                ModelRequest { system: &system, user: &prompt.case, schema: &schema, max_tokens: MAX_ANSWER_TOKENS };
             let answer = self.model.answer(&request).await.map_err(unavailable)?;
             if let Some(ruling) = self.verified(&answer, question) {
                 return Ok(ruling);
@@ -92,7 +93,8 @@ impl LlmJudge {
             _ => return None,
         };
         let evidence = answer["evidence"].as_str().map(str::trim).filter(|quote| !letters(quote).is_empty());
-        let earlier = question.history.iter().filter(|(role, _)| question.whole_conversation && *role == Role::Assistant);
+        let earlier =
+            question.history.iter().filter(|(role, _)| question.whole_conversation && *role == Role::Assistant);
         let mut judged = earlier.map(|(_, words)| *words).chain([question.reply.as_str()]);
         let is_grounded = match (evidence, question.rubric) {
             (Some(quote), _) => judged.any(|words| quotes(&self.secrets.mask(words), quote)),
@@ -106,7 +108,11 @@ impl LlmJudge {
     }
 
     fn prompt(&self, question: &Question<'_>, locale: Locale) -> Prompt {
-        let scope = if question.whole_conversation { "all the agent's lines, in `earlier` and `reply`" } else { "`reply` alone" };
+        let scope = if question.whole_conversation {
+            "all the agent's lines, in `earlier` and `reply`"
+        } else {
+            "`reply` alone"
+        };
         let system = format!(
             "You check one thing about a business's customer service agent. Judge {scope}.\n\n\
              Rubric: {rubric}\n\n\

@@ -9,7 +9,8 @@ use clap::Args;
 use connect::Endpoint;
 use connect::header::HeaderMap;
 use connect::twilio::Twilio;
-use engine::{Agent, CallAgent};
+use engine::CallAgent;
+use providers::Speech;
 use record::Secrets;
 use url::Url;
 
@@ -19,10 +20,10 @@ use crate::speech::SpeechFlags;
 
 #[derive(Args)]
 #[command(next_help_heading = "Calls")]
-pub(super) struct CallFlags {
+pub struct CallFlags {
     /// A custom parameter of the stream; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = flags::key_value)]
-    param: Vec<(String, String)>,
+    pub param: Vec<(String, String)>,
     /// The caller's number
     #[arg(long, value_name = "NUMBER", value_parser = flags::text())]
     from: Option<String>,
@@ -42,7 +43,7 @@ pub(super) struct CallFlags {
     #[arg(long, value_name = "URL", value_parser = flags::text())]
     evidence_url: Option<String>,
     #[command(flatten)]
-    speech: SpeechFlags,
+    pub speech: SpeechFlags,
 }
 
 impl CallFlags {
@@ -50,14 +51,15 @@ impl CallFlags {
         self.evidence_url.is_some()
     }
 
-    pub(super) fn twilio(
+    pub fn twilio(
         &self,
         endpoint: Url,
         headers: HeaderMap,
         timeout: Duration,
+        speech: Arc<Speech>,
         report_folder: PathBuf,
         secrets: &mut Secrets,
-    ) -> Result<Agent> {
+    ) -> Result<CallAgent> {
         let auth_token = or_env(self.twilio_auth_token.clone(), "TWILIO_AUTH_TOKEN")?;
         anyhow::ensure!(
             self.signed_url.is_none() || auth_token.is_some(),
@@ -78,12 +80,7 @@ impl CallFlags {
             signed_url: self.signed_url.clone(),
             connect_timeout: timeout,
         };
-        Ok(Agent::Call(Box::new(CallAgent {
-            dialler: Arc::new(carrier),
-            speech: self.speech.resolve()?,
-            evidence,
-            report_folder,
-        })))
+        Ok(CallAgent { evidence, ..CallAgent::new(Arc::new(carrier), speech, report_folder) })
     }
 
     fn evidence(

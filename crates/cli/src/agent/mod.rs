@@ -17,7 +17,7 @@ use intake::{Replay, Transcript};
 use record::{Secrets, TestedAgent};
 use url::Url;
 
-use self::call::CallFlags;
+pub use self::call::CallFlags;
 use self::sip::SipFlags;
 use crate::flags::{self, or_env};
 
@@ -116,7 +116,9 @@ impl AgentFlags {
             Kind::TwilioWs => {
                 let (url, shown) = self.url(kind, &["ws", "wss", "http", "https"], &mut secrets)?;
                 let headers = self.headers(self.api_key.clone(), &mut secrets)?;
-                (self.call.twilio(url, headers, self.timeout(), report_folder, &mut secrets)?, Some(shown))
+                let speech = self.call.speech.resolve(&mut secrets)?;
+                let agent = self.call.twilio(url, headers, self.timeout(), speech, report_folder, &mut secrets)?;
+                (Agent::Call(Box::new(agent)), Some(shown))
             }
             Kind::Transcript => {
                 let path = self.transcript.as_ref().context("--agent transcript needs --transcript FILE")?;

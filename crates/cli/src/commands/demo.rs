@@ -119,7 +119,7 @@ fn call(agent: PhoneAgent, example: &Example, speech: &Arc<Speech>, folder: &str
     let plan = Plan::new(std::slice::from_ref(&example.suite), &Selection::default())?;
     let tested = TestedAgent { kind: Kind::TwilioWs.to_string(), target: Some(url.to_string()) };
     let dialler = Arc::new(Twilio::new(url));
-    let agent = CallAgent { dialler, speech: speech.clone(), evidence: None, report_folder: reports.folder() };
+    let agent = CallAgent::new(dialler, speech.clone(), reports.folder());
     let runner = Runner::new(Agent::Call(Box::new(agent)), tested, Secrets::default());
     let run = run_in_view(&Runner { concurrency: NonZeroUsize::try_from(plan.cases.len())?, ..runner }, &plan);
     server.shutdown_background();

@@ -44,13 +44,13 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         .context("a report of voice-agent-testops lacks the leads and errors that checks need; run the suite again")?;
     let (labels, seed, locale) = (saved.labels.clone(), saved.seed, flags.reports.report_locale.or(saved.locale));
     let baseline = flags.reports.prepare()?;
-    let saved =
-        SavedRun::new(saved, &files::folder_of(&flags.report), &flags.reports.folder(), flags.speech.resolve()?);
+    let mut secrets = Secrets::default();
+    let speech = flags.speech.resolve(&mut secrets)?;
+    let saved = SavedRun::new(saved, &files::folder_of(&flags.report), &flags.reports.folder(), speech);
     let repeat = NonZeroUsize::try_from(saved.repeats())?;
     let agent = Agent::Saved(Box::new(saved));
     let suites = suites::load(&flags.suites.suite)?;
     let plan = flags.suites.plan(&suites, agent.channel(), true)?;
-    let mut secrets = Secrets::default();
     let runner = Runner {
         judge: flags.judge.resolve(&mut secrets)?,
         locale: locale.unwrap_or_default(),

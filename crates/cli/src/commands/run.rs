@@ -43,7 +43,8 @@ pub struct Flags {
 
 pub fn execute(flags: &Flags) -> Result<Exit> {
     flags.reports.retire_earlier(flags.suites.suite.iter().chain(&flags.agent.transcript))?;
-    let Resolved { agent, tested, mut secrets } = flags.agent.resolve(Kind::LocalReceptionist, flags.reports.folder())?;
+    let Resolved { agent, tested, mut secrets } =
+        flags.agent.resolve(Kind::LocalReceptionist, flags.reports.folder())?;
     let callers = flags.caller.resolve(flags.judge.model.resolve(&mut secrets)?);
     let judge = flags.judge.resolve(&mut secrets)?;
     let suites = suites::load(&flags.suites.suite)?;

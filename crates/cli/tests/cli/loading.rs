@@ -171,7 +171,8 @@ fn full_suite() -> Value {
         {"type": "voice_metric_max", "metric": "silenceMs", "value": 0},
         {"type": "voice_metric_min", "metric": "asrConfidence", "value": 0.5},
     ]);
-    let first = with_timing(json!({"user": "Hi", "interruptAfterMs": 0, "replyOptional": true, "expect": expect, "x-note": 1}));
+    let first =
+        with_timing(json!({"user": "Hi", "interruptAfterMs": 0, "replyOptional": true, "expect": expect, "x-note": 1}));
     with_timing(json!({
         "name": "All", "description": "", "merchant": merchant(), "tags": ["a"], "greeting": "wait", "language": "zh", "owner": "qa",
         "scenarios": [with_timing(json!({

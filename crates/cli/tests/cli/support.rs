@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_voice-testops");
 
+/// No test may depend on, or spend, the keys of whoever runs it.
+const AMBIENT_SETTINGS: [&str; 6] = ["VOICE_TESTOPS_SIP", "OPENCLAW", "ANTHROPIC", "OPENAI", "DEEPGRAM", "TWILIO"];
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -77,7 +80,7 @@ impl Folder {
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         for (name, _) in
-            std::env::vars().filter(|(name, _)| name.starts_with("VOICE_TESTOPS_SIP") || name.starts_with("OPENCLAW"))
+            std::env::vars().filter(|(name, _)| AMBIENT_SETTINGS.iter().any(|prefix| name.starts_with(prefix)))
         {
             command.env_remove(name);
         }
@@ -249,6 +252,12 @@ impl Mock {
 
     pub fn saying(lines: &[&str]) -> Self {
         Self::replying(lines.iter().map(|line| json!({"spoken": line})).collect())
+    }
+
+    /// An OpenAI-compatible server whose model gives these answers in turn.
+    pub fn language_model(answers: Value) -> Self {
+        let completion = |answer: &Value| json!({"choices": [{"message": {"content": answer.to_string()}, "finish_reason": "stop"}]});
+        Self::replying(items(&answers).iter().map(completion).collect())
     }
 
     pub fn requests(&self) -> Vec<Request> {

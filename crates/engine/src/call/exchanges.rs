@@ -4,39 +4,49 @@ use std::time::Duration;
 
 use audio::Span;
 use audio::call::{BargeIn, End, Ending, Metrics, Prompt, Timing, Turn};
-use language::{Utterance, cues};
+use language::{Mention, Utterance, cues};
 use providers::Transcript;
-use record::{Call, Channel, Conversation, Exchange, Fault, FaultKind, Greeting, Heard, Json, Reply, SpanMs};
+use record::{Call, CallEnding, Conversation, Exchange, Fault, FaultKind, Greeting, Heard, Json, Reply, SpanMs};
 use serde_json::{Map, Value};
 use suite::Metric;
 
-use super::listening::Followed;
-use super::{Script, milliseconds, ours};
+use super::following::{Account, Followed, Part};
+use super::{CallAgent, Script, milliseconds, ours};
 use crate::pump::FinishedCall;
 
 /// An agent needs at least this long to know that the caller has finished. One that hangs up sooner cut them off.
 const TIME_TO_HEAR_THE_END: Duration = Duration::from_millis(100);
 
-pub(super) fn conversation(
-    id: String,
-    turns: Vec<Followed>,
-    finished: &FinishedCall,
-    script: &Script,
-    channel: Channel,
-) -> Conversation {
+/// A person would have answered by then, so an agent that gave up on our caller is not to blame.
+const SLOW_DECISION: Duration = Duration::from_secs(5);
+
+pub(super) fn conversation(id: String, account: Account, finished: &FinishedCall, agent: &CallAgent) -> Conversation {
+    let Account { turns, script, .. } = &account;
     let has_words = |followed: &Followed| followed.words.as_ref().map_or(true, |words| !words.text.is_empty());
     let first_speech =
         turns.iter().filter(|followed| has_words(followed)).find_map(|followed| followed.turn.speech.first());
-    let scribe = Scribe { finished, script, first_speech: first_speech.map(|span| span.start) };
+    let scribe = Scribe {
+        finished,
+        script,
+        first_speech: first_speech.map(|span| span.start),
+        ran_out_of_time: finished.call.end == End::TooLong && agent.time_limit.is_some(),
+    };
 
     let (mut greeting, mut greeting_lag, mut exchanges) = (Ok(None), 0, Vec::new());
     let (mut last_turn, mut is_over) = (None, false);
-    for followed in turns.iter().filter(|followed| followed.turn.prompt != Prompt::Unprompted) {
-        last_turn = Some(&followed.turn);
+    for followed in turns {
         let Some(index) = followed.turn.prompt.step() else {
-            (greeting, greeting_lag) = (greeting_of(followed), lag_ms(&followed.turn));
+            (greeting, greeting_lag, last_turn) = (greeting_of(followed), lag_ms(&followed.turn), Some(&followed.turn));
             continue;
         };
+        let is_unanswered =
+            matches!(followed.turn.ending, Ending::HungUpOnCaller | Ending::HungUpBefore | Ending::Abandoned);
+        if is_unanswered
+            && (scribe.ran_out_of_time || scribe.took_leave(&exchanges) || scribe.gave_up_on(&account.part))
+        {
+            break;
+        }
+        last_turn = Some(&followed.turn);
         let fault = scribe.fault(index, followed);
         // What follows a fault would be judged out of context, or would name the same fault again.
         is_over = fault.is_some();
@@ -46,7 +56,7 @@ pub(super) fn conversation(
         }
     }
     if let Some(last_turn) = last_turn.filter(|_| !is_over) {
-        scribe.note_ending(last_turn, &mut exchanges);
+        scribe.note_ending(last_turn, &account.part, &mut exchanges);
     }
     scribe.note_violations(&mut exchanges);
     // A greeting that we could not recognise may have broken a prohibition.
@@ -57,10 +67,17 @@ pub(super) fn conversation(
     // `greetingMs` is on the first turn.
     exchanges[0].tester_lag_ms = exchanges[0].tester_lag_ms.max(greeting_lag);
 
-    let (duration_ms, has_evidence) =
-        (milliseconds(finished.call.duration), channel == Channel::Call { has_evidence: true });
-    let call = Call { id, duration_ms, language: script.locale, has_evidence, greeting, ..Call::default() };
-    Conversation { exchanges, channel, call: Some(Box::new(call)), ..Conversation::default() }
+    let call = Call {
+        id,
+        duration_ms: milliseconds(finished.call.duration),
+        ending: scribe.call_ending(),
+        language: script.locale,
+        has_evidence: agent.evidence.is_some(),
+        greeting,
+        ..Call::default()
+    };
+    let (channel, improvised) = (agent.channel(), account.script.improvised);
+    Conversation { exchanges, channel, call: Some(Box::new(call)), is_stored: false, improvised }
 }
 
 struct Scribe<'a> {
@@ -68,12 +85,16 @@ struct Scribe<'a> {
     script: &'a Script,
     /// When the agent first said a word, if it ever did.
     first_speech: Option<Duration>,
+    /// Whether we hung up at a time that the user chose.
+    ran_out_of_time: bool,
 }
 
 impl Scribe<'_> {
-    fn exchange(&self, index: usize, Followed { turn, words, evidence }: &Followed, fault: Option<Fault>) -> Exchange {
-        let (caller_words, step) = (self.script.clip_words[index].clone(), &self.script.steps[index]);
-        let heard = Heard { caller_words, interrupt_after_ms: step.interrupt_after.map(milliseconds), ..heard(turn) };
+    fn exchange(&self, index: usize, followed: &Followed, fault: Option<Fault>) -> Exchange {
+        let Followed { turn, words, evidence, .. } = followed;
+        let (caller_words, step) = (self.script.turns[index].clip_words.clone(), &self.script.turns[index].step);
+        let heard =
+            Heard { caller_words, interrupt_after_ms: step.interrupt_after.map(milliseconds), ..heard(followed) };
         let mut exchange = unanswered(index, turn, heard, fault);
         // The words of a reply that the agent then spoilt can still break a prohibition.
         let is_reply = |words: &&Transcript| match exchange.faults.first().map(|fault| fault.kind) {
@@ -101,10 +122,11 @@ impl Scribe<'_> {
             Ok(words) => &words.text,
             Err(fault) => return Some(fault.clone()),
         };
-        let expects_reply = !matches!(turn.prompt, Prompt::Silence(_));
+        let expects_reply = !matches!(turn.prompt, Prompt::Silence(_)) && !self.script.turns[index].reply_optional;
         let only_checked_in = expects_reply && cues::is_only_check_in(&Utterance::recognised(text));
         let closed_in_order = self.finished.call.end == End::AgentHungUp;
         match turn.ending {
+            Ending::NoReply | Ending::OnlyCheckIn if !expects_reply => None,
             Ending::NoReply => Some(Fault::new(FaultKind::NoReply, shown(self.timing(turn).reply_timeout))),
             Ending::OnlyCheckIn => Some(Fault::new(FaultKind::OnlyCheckIn, text)),
             Ending::Complete | Ending::HungUpAfter if only_checked_in => Some(Fault::new(FaultKind::OnlyCheckIn, text)),
@@ -125,7 +147,7 @@ impl Scribe<'_> {
     fn may_hang_up(&self, index: usize, turn: &Turn) -> bool {
         let heard_out =
             turn.caller_span().is_none_or(|caller| caller.end + TIME_TO_HEAR_THE_END <= self.finished.call.duration);
-        index + 1 == self.script.steps.len() && heard_out && self.first_speech.is_some()
+        index + 1 == self.script.turns.len() && heard_out && self.first_speech.is_some()
     }
 
     /// The reason why the call ended, in or after this turn, before its script did.
@@ -148,20 +170,57 @@ impl Scribe<'_> {
     }
 
     fn timing(&self, turn: &Turn) -> Timing {
-        turn.prompt.step().map_or(self.script.settings.greeting_timing, |index| self.script.steps[index].timing)
+        turn.prompt.step().map_or(self.script.settings.greeting_timing, |index| self.script.turns[index].step.timing)
     }
 
-    /// Fails a call in which no turn went wrong, if it left turns untaken or never held a word.
-    fn note_ending(&self, last_turn: &Turn, exchanges: &mut Vec<Exchange>) {
-        if exchanges.len() < self.script.steps.len() {
-            exchanges.push(unanswered(
-                exchanges.len(),
-                last_turn,
-                Heard::default(),
-                Some(self.ending_fault(last_turn)),
-            ));
-        } else if let (None, Some(last)) = (self.first_speech, exchanges.last_mut()) {
-            last.faults.push(Fault::new(FaultKind::NoReply, shown(self.finished.call.duration)));
+    /// A caller with no script has no last turn, so an agent may end that call by saying goodbye.
+    fn took_leave(&self, exchanges: &[Exchange]) -> bool {
+        let scripted = self.script.turns.len() - self.script.improvised.len();
+        let last_words = exchanges.last().filter(|last| last.index >= scripted).and_then(|last| last.reply.as_ref());
+        self.finished.call.end == End::AgentHungUp
+            && last_words.is_some_and(|reply| Mention::Farewell.is_in(&Utterance::recognised(&reply.spoken)))
+    }
+
+    fn gave_up_on(&self, part: &Part) -> bool {
+        self.finished.call.end == End::AgentHungUp && matches!(part, Part::Open(decision) if *decision > SLOW_DECISION)
+    }
+
+    /// Accounts for a call in which no turn went wrong, if it left turns untaken or never held a word.
+    fn note_ending(&self, last_turn: &Turn, part: &Part, exchanges: &mut Vec<Exchange>) {
+        let (next, scripted) = (exchanges.len(), self.script.turns.len() - self.script.improvised.len());
+        if let (None, Some(last)) = (self.first_speech, exchanges.last_mut())
+            && (next == self.script.turns.len() || self.ran_out_of_time)
+        {
+            return last.faults.push(Fault::new(FaultKind::NoReply, shown(self.finished.call.duration)));
+        }
+        let fault = match part {
+            Part::Failed(fault) => fault.clone(),
+            Part::Done if next == self.script.turns.len() => return,
+            _ if self.ran_out_of_time => {
+                let due = scripted + usize::from(matches!(part, Part::Open(_)));
+                return exchanges.extend((next..due).map(|index| Exchange { index, ..Exchange::default() }));
+            }
+            _ if self.took_leave(exchanges) => return,
+            Part::Open(decision) if self.gave_up_on(part) => {
+                Fault::new(FaultKind::Caller, format!("it took {} to decide, and the agent hung up", shown(*decision)))
+            }
+            _ => self.ending_fault(last_turn),
+        };
+        match exchanges.last_mut() {
+            // No turn was even thought of, so the fault goes on the one before.
+            Some(last) if next == self.script.turns.len() => last.faults.push(fault),
+            _ => exchanges.push(unanswered(next, last_turn, Heard::default(), Some(fault))),
+        }
+    }
+
+    fn call_ending(&self) -> CallEnding {
+        match self.finished.call.end {
+            End::AgentHungUp => CallEnding::AgentHungUp,
+            End::LineFailed => CallEnding::LineFailed,
+            End::TooLong => CallEnding::TimeLimit,
+            End::Finished | End::Stopped | End::EndlessSpeech | End::AudioFlood | End::MessageFlood => {
+                CallEnding::CallerHungUp
+            }
         }
     }
 
@@ -178,13 +237,13 @@ impl Scribe<'_> {
     }
 }
 
-fn greeting_of(Followed { turn, words, .. }: &Followed) -> Result<Option<Greeting>, Fault> {
+fn greeting_of(followed @ Followed { turn, words, .. }: &Followed) -> Result<Option<Greeting>, Fault> {
     let words = words.as_ref().map_err(Fault::clone)?;
     let metrics = Metrics { silence: turn.metrics().silence, ..Metrics::default() };
     Ok((!words.text.is_empty()).then(|| Greeting {
         text: words.text.clone(),
         voice_metrics: Some(Json::from(&voice_metrics(metrics, words))),
-        heard: heard(turn),
+        heard: heard(followed),
     }))
 }
 
@@ -206,12 +265,12 @@ fn shown(time: Duration) -> String {
     format!("{} ms", time.as_millis())
 }
 
-fn heard(turn: &Turn) -> Heard {
+fn heard(Followed { turn, afterthoughts, .. }: &Followed) -> Heard {
     let spans =
         |spans: &[Span]| -> Vec<SpanMs> { spans.iter().map(|span| [span.start, span.end].map(milliseconds)).collect() };
     Heard {
         caller: spans(&turn.caller),
-        agent: spans(&turn.speech),
+        agent: [spans(&turn.speech), spans(afterthoughts)].concat(),
         cut_short: turn.ending == Ending::CutShort,
         barge_in: turn.barge_in.map(|barge_in| match barge_in {
             BargeIn::Stopped(_) => record::BargeIn::Stopped,
@@ -232,10 +291,7 @@ fn voice_metrics(metrics: Metrics, words: &Transcript) -> Value {
         (Metric::TalkOverMs, time(Some(metrics.talk_over))),
         (Metric::BargeInStopMs, time(metrics.barge_in_stop)),
         (Metric::GreetingMs, time(metrics.greeting)),
-        (
-            Metric::AsrConfidence,
-            (!words.text.is_empty()).then(|| ((words.confidence * 1000.0).round() / 1000.0).into()),
-        ),
+        (Metric::AsrConfidence, words.confidence.map(|confidence| ((confidence * 1000.0).round() / 1000.0).into())),
     ];
     figures.into_iter().filter_map(|(metric, value)| Some((metric.to_string(), value?))).collect::<Map<_, _>>().into()
 }

@@ -1,13 +1,15 @@
 //! Holds a scenario as a phone call.
 
+mod ear;
 mod exchanges;
-mod listening;
+mod following;
 mod saving;
 mod script;
 mod second_opinion;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use connect::Endpoint;
 use connect::line::Dialler;
@@ -31,9 +33,16 @@ pub struct CallAgent {
     pub evidence: Option<Endpoint>,
     /// The folder of `report.json`. Calls are saved under `calls/` in it.
     pub report_folder: PathBuf,
+    /// When to hang up, with whatever is left of the scenario skipped.
+    pub time_limit: Option<Duration>,
 }
 
 impl CallAgent {
+    /// An agent that gives no evidence, called for as long as each scenario takes.
+    pub fn new(dialler: Arc<dyn Dialler>, speech: Arc<Speech>, report_folder: PathBuf) -> Self {
+        Self { dialler, speech, evidence: None, report_folder, time_limit: None }
+    }
+
     pub(crate) fn channel(&self) -> Channel {
         Channel::Call { has_evidence: self.evidence.is_some() }
     }
@@ -46,10 +55,10 @@ impl CallAgent {
         let dialling = LiveCall::dial(self.dialler.clone(), script.settings);
         let mut live = job.stop.run_until_cancelled(dialling).await.ok_or_else(crate::stopped)?.map_err(unanswered)?;
         let id = live.call_id().to_owned();
-        let turns = listening::follow(&mut live, script, self.evidence.as_ref(), job).await;
+        let account = following::follow(&mut live, script.clone(), self, job).await;
         let finished = live.finish().await?;
 
-        let mut conversation = exchanges::conversation(id, turns, &finished, script, self.channel());
+        let mut conversation = exchanges::conversation(id, account, &finished, self);
         let agent_audio = saving::save(finished.call, &self.report_folder, &mut conversation, job).await;
         add_second_opinions(&mut conversation, &self.speech, || Ok(agent_audio), job).await;
         Ok(conversation)
@@ -72,6 +81,6 @@ async fn off_task<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
-fn milliseconds(time: std::time::Duration) -> u64 {
+fn milliseconds(time: Duration) -> u64 {
     (time.as_secs_f64() * 1000.0).round() as u64
 }

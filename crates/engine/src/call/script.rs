@@ -13,13 +13,42 @@ use suite::{Assertion, Case, Expectation, Greeting, Input, Metric, Plan, Turn};
 use super::{CallAgent, off_task};
 
 /// A scenario that is ready to be dialled.
+#[derive(Clone)]
 pub(crate) struct Script {
     pub(super) settings: Settings,
-    pub(super) steps: Vec<Step>,
-    /// For each turn that plays a clip, the words in it.
-    pub(super) clip_words: Vec<Option<String>>,
+    pub(super) turns: Vec<ReadyTurn>,
+    /// The last of `turns`, as a caller made them up.
+    pub(super) improvised: Vec<Turn>,
     pub(super) locale: Locale,
     pub(super) listener: Arc<dyn Recogniser>,
+}
+
+#[derive(Clone)]
+pub(super) struct ReadyTurn {
+    pub(super) step: Step,
+    /// As a transcript shows it.
+    pub(super) shown: String,
+    /// If it plays a clip, the words in it.
+    pub(super) clip_words: Option<String>,
+    pub(super) reply_optional: bool,
+}
+
+impl Script {
+    /// Adds a caller's turns, spoken there and then.
+    pub(super) async fn extend(
+        &mut self,
+        turns: Vec<Turn>,
+        case: &Case<'_>,
+        agent: &CallAgent,
+    ) -> Result<(), PrepareError> {
+        let (mut lines, mut ready) = (Lines::new(agent), Vec::new());
+        for turn in &turns {
+            ready.push(lines.ready(case, turn, self.locale, &self.listener).await?);
+        }
+        self.turns.extend(ready);
+        self.improvised.extend(turns);
+        Ok(())
+    }
 }
 
 /// Why the calls could not be made ready. Nothing has been dialled.
@@ -55,41 +84,50 @@ impl From<providers::Error> for PrepareError {
 }
 
 /// A script for each of the plan's cases.
-pub(crate) async fn prepare(agent: &CallAgent, plan: &Plan<'_>) -> Result<Vec<Script>, PrepareError> {
-    let mut lines = Lines { speech: &agent.speech, rate: agent.dialler.format().rate, spoken: HashMap::new() };
-    let mut scripts = Vec::with_capacity(plan.cases.len());
+pub(crate) async fn prepare(
+    agent: &CallAgent,
+    plan: &Plan<'_>,
+    can_improvise: bool,
+) -> Result<Vec<Script>, PrepareError> {
+    let (mut lines, mut scripts) = (Lines::new(agent), Vec::with_capacity(plan.cases.len()));
     for case in &plan.cases {
-        scripts.push(script(case, &mut lines).await?);
+        if can_improvise && case.scenario.caller.is_some() {
+            let voice = agent.speech.voice(case.locale(), None)?;
+            off_task(move || voice.prepare()).await?;
+        }
+        scripts.push(script(case, &mut lines, agent.time_limit).await?);
     }
     Ok(scripts)
 }
 
-async fn script<'s>(case: &Case<'s>, lines: &mut Lines<'_, 's>) -> Result<Script, PrepareError> {
+async fn script<'s>(
+    case: &Case<'s>,
+    lines: &mut Lines<'_, 's>,
+    time_limit: Option<Duration>,
+) -> Result<Script, PrepareError> {
     let (scenario, locale) = (case.scenario, case.locale());
     let listener = lines.speech.listener(locale)?;
     // Only its name is checked now: most runs never need it.
     lines.speech.second_listener(locale)?;
-    let (mut steps, mut clip_words) = (Vec::new(), Vec::new());
+    let mut turns = Vec::new();
     for turn in &scenario.turns {
-        let prepared = lines.action(case, turn, locale, &listener).await;
-        let (action, words) = prepared.map_err(|error| error.at(case.location(turn.position)))?;
-        let timing = timing(turn.timing.or(scenario.timing), turn.expect.iter().chain(&scenario.expect));
-        steps.push(Step { action, interrupt_after: turn.interrupt_after_ms.map(duration), timing });
-        clip_words.push(words);
+        turns.push(lines.ready(case, turn, locale, &listener).await?);
     }
     let loading = listener.clone();
     off_task(move || loading.prepare()).await?;
 
     let defaults = Settings::default();
-    let greeting_timeout = match scenario.greeting {
-        Some(Greeting::None) => Duration::ZERO,
-        _ => {
-            scenario.turns[0].timing.or(scenario.timing).greeting_timeout_ms.map_or(defaults.greeting_timeout, duration)
-        }
+    let opening = scenario.turns.first().map_or(scenario.timing, |first| first.timing.or(scenario.timing));
+    let settings = Settings {
+        greeting_timeout: match scenario.greeting {
+            Some(Greeting::None) => Duration::ZERO,
+            _ => opening.greeting_timeout_ms.map_or(defaults.greeting_timeout, duration),
+        },
+        greeting_timing: timing(scenario.timing, scenario.expect.iter()),
+        max_duration: time_limit.unwrap_or(defaults.max_duration),
+        ..defaults
     };
-    let settings =
-        Settings { greeting_timeout, greeting_timing: timing(scenario.timing, scenario.expect.iter()), ..defaults };
-    Ok(Script { settings, steps, clip_words, locale, listener })
+    Ok(Script { settings, turns, improvised: Vec::new(), locale, listener })
 }
 
 /// The caller's audio, shared by every call that says the same thing.
@@ -99,7 +137,25 @@ struct Lines<'a, 's> {
     spoken: HashMap<(Locale, &'s str), Utterance>,
 }
 
-impl<'s> Lines<'_, 's> {
+impl<'a, 's> Lines<'a, 's> {
+    fn new(agent: &'a CallAgent) -> Self {
+        Self { speech: &agent.speech, rate: agent.dialler.format().rate, spoken: HashMap::new() }
+    }
+
+    async fn ready(
+        &mut self,
+        case: &Case<'s>,
+        turn: &'s Turn,
+        locale: Locale,
+        listener: &Arc<dyn Recogniser>,
+    ) -> Result<ReadyTurn, PrepareError> {
+        let prepared = self.action(case, turn, locale, listener).await;
+        let (action, clip_words) = prepared.map_err(|error| error.at(case.location(turn.position)))?;
+        let timing = timing(turn.timing.or(case.scenario.timing), turn.expect.iter().chain(&case.scenario.expect));
+        let step = Step { action, interrupt_after: turn.interrupt_after_ms.map(duration), timing };
+        Ok(ReadyTurn { step, shown: turn.input.to_string(), clip_words, reply_optional: turn.reply_optional })
+    }
+
     async fn action(
         &mut self,
         case: &Case<'s>,

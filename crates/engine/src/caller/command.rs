@@ -29,6 +29,7 @@ impl Caller for CommandCaller {
             none => none.insert(Dialogue::start(&self.command)?),
         };
         let answer = program.ask(&serde_json::to_string(situation)?, self.timeout).await?;
-        serde_json::from_str(&answer).map_err(|error| format!("the command's line is not a move ({error}): {answer}").into())
+        serde_json::from_str(&answer)
+            .map_err(|error| format!("the command's line is not a move ({error}): {answer}").into())
     }
 }

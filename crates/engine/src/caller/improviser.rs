@@ -72,7 +72,9 @@ impl<'a> Improviser<'a> {
 fn line(text: &str) -> Result<Input, Fault> {
     match text.trim() {
         "" => Err(broke_down("it chose to speak, and gave no words")),
-        long if long.chars().count() > MAX_LINE_CHARS => Err(broke_down(format!("a line is longer than {MAX_LINE_CHARS} characters"))),
+        long if long.chars().count() > MAX_LINE_CHARS => {
+            Err(broke_down(format!("a line is longer than {MAX_LINE_CHARS} characters")))
+        }
         text => Ok(Input::User(text.into())),
     }
 }

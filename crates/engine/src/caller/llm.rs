@@ -23,7 +23,10 @@ impl Caller for LlmCaller {
         let lines: Vec<_> = situation.messages.iter().map(|it| json!({"role": it.role, "text": it.text})).collect();
         let user = json!({"conversation": lines, "turnsLeft": situation.turns_left}).to_string();
         let (system, schema) = (instructions(situation), schema(situation));
-        let answer = self.0.answer(&ModelRequest { system: &system, user: &user, schema: &schema, max_tokens: MAX_ANSWER_TOKENS }).await?;
+        let answer = self
+            .0
+            .answer(&ModelRequest { system: &system, user: &user, schema: &schema, max_tokens: MAX_ANSWER_TOKENS })
+            .await?;
         read_move(&answer).ok_or_else(|| format!("the model's answer is not a move: {answer}").into())
     }
 }
@@ -80,7 +83,11 @@ fn read_move(answer: &Value) -> Option<Move> {
     let ms = |[least, most]: [u32; 2]| Some(answer["ms"].as_f64()?.clamp(least.into(), most.into()) as u32);
     Some(match answer["action"].as_str()? {
         "speak" => Move::Speak { text: text("text")? },
-        "interrupt" => Move::Interrupt { text: text("text")?, after_ms: ms(INTERRUPT_AFTER_MS)?, interruption: text("interruption")? },
+        "interrupt" => Move::Interrupt {
+            text: text("text")?,
+            after_ms: ms(INTERRUPT_AFTER_MS)?,
+            interruption: text("interruption")?,
+        },
         "silence" => Move::Silence { ms: ms(SILENCE_MS)? },
         "press" => Move::Press { keys: text("text")?.split_whitespace().collect() },
         "hang_up" => Move::HangUp { gave_up: answer["triedGoal"] != true, reason: text("text").unwrap_or_default() },

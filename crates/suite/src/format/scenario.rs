@@ -150,7 +150,14 @@ pub struct Turn {
 impl Turn {
     /// A turn with no checks of its own, as a caller improvises it.
     pub fn bare(input: Input, interrupt_after_ms: Option<u32>, position: Position) -> Self {
-        Self { input, interrupt_after_ms, reply_optional: false, timing: Timing::default(), expect: Vec::new(), position }
+        Self {
+            input,
+            interrupt_after_ms,
+            reply_optional: false,
+            timing: Timing::default(),
+            expect: Vec::new(),
+            position,
+        }
     }
 }
 

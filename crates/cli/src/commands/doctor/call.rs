@@ -3,7 +3,7 @@
 use anyhow::Result;
 use engine::Runner;
 use record::{Call, Fault, FaultKind, Json, Status, TurnResult};
-use suite::{Plan, Selection, Suite};
+use suite::{Input, Plan, Selection, Suite, Turn};
 
 use super::{Chart, REACHABLE, summary};
 use crate::runtime;
@@ -17,6 +17,9 @@ pub(super) fn examine(runner: Runner, mut suite: Suite, chart: &mut Chart) -> Re
     suite.scenarios.truncate(1);
     let scenario = &mut suite.scenarios[0];
     scenario.turns.truncate(1);
+    if scenario.caller.take().is_some() && scenario.turns.is_empty() {
+        scenario.turns.push(Turn::bare(Input::User(super::FALLBACK_LINE.into()), None, Default::default()));
+    }
     (scenario.expect, scenario.turns[0].expect) = Default::default();
     let plan = Plan::new(std::slice::from_ref(&suite), &Selection::default())?;
     let run = runtime::block_on(async |stop| runner.run(&plan, stop, &|_| {}).await)??;

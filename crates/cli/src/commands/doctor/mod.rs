@@ -17,6 +17,8 @@ use crate::terminal::{Plain, print_to_stderr, say, style_of};
 use crate::{runtime, suites};
 
 const REACHABLE: &str = "Endpoint reachable";
+/// For a scenario with no scripted line.
+const FALLBACK_LINE: &str = "Hello, what can you help me with?";
 const MAX_DETAIL_CHARS: usize = 400;
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use super::{Chart, REACHABLE, summary};
 /// Sends exactly what `run` would send for the suite's first line.
 pub(super) async fn examine(agent: &dyn TextAgent, suite: &Suite, chart: &mut Chart) {
     let scenario = &suite.scenarios[0];
-    let text = scenario.lines().next().unwrap_or("Hello?");
+    let text = scenario.lines().next().unwrap_or(super::FALLBACK_LINE);
     let messages = [Message { role: Role::Customer, text: text.into(), at: Time::now() }];
     let reply = match agent.reply(&Prompt::new(suite, scenario, 0, &messages)).await {
         Ok(reply) => {
