@@ -4,18 +4,35 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
-use clap::Args;
-use providers::{ModelStore, Progress, Speech, SpeechOptions};
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use providers::{Api, ModelStore, Observer, Progress, Service, Speech, SpeechOptions};
+use record::Secrets;
 
 use crate::flags::{self, or_env};
+use crate::hosted::{ServerFlags, ambient_key};
 use crate::progress::bar;
 use crate::terminal::print_to_stderr;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Speech")]
 pub struct SpeechFlags {
-    /// The caller's voice; `models` lists them
+    /// Who speaks and listens; `openai` is any compatible server [default: local]
+    #[arg(long, value_name = "PROVIDER")]
+    speech: Option<Provider>,
+    /// Its base URL [default: $DEEPGRAM_BASE_URL or $OPENAI_BASE_URL, else the vendor's]
+    #[arg(long, value_name = "URL", value_parser = flags::text(), requires = "speech")]
+    speech_url: Option<String>,
+    /// Its key [default: $DEEPGRAM_API_KEY or $OPENAI_API_KEY, unless --speech-url names another server]
+    #[arg(long, value_name = "KEY", value_parser = flags::text(), requires = "speech")]
+    speech_api_key: Option<String>,
+    /// How long one request to it may take [default: 30000]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
+    speech_timeout_ms: Option<u64>,
+    /// The model that speaks, with --speech openai
+    #[arg(long, value_name = "NAME", value_parser = flags::text())]
+    tts_model: Option<String>,
+    /// The caller's voice: one that `models` lists, or one of the provider's
     #[arg(long, value_name = "NAME", value_parser = flags::text())]
     voice: Option<String>,
     /// A program that speaks for the caller: text on its standard input, WAV on its standard output
@@ -31,6 +48,13 @@ pub struct SpeechFlags {
     pub store: StoreFlags,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Provider {
+    Local,
+    Deepgram,
+    Openai,
+}
+
 #[derive(Args, Default)]
 pub struct StoreFlags {
     /// Where models are kept [default: $VOICE_TESTOPS_MODELS_DIR, else the user's cache folder]
@@ -39,10 +63,43 @@ pub struct StoreFlags {
 }
 
 impl SpeechFlags {
-    /// Loads and downloads nothing yet.
-    pub fn resolve(&self) -> Result<Arc<Speech>> {
+    /// Local speech, unless the flags ask for a provider. Loads, downloads and sends nothing yet.
+    pub fn resolve(&self, secrets: &mut Secrets) -> Result<Arc<Speech>> {
+        self.speech(self.service(self.speech.unwrap_or(Provider::Local), secrets)?, self.voice.clone())
+    }
+
+    /// As [`Self::resolve`], but a key for Deepgram is enough to choose it, and `observer` hears of each request.
+    pub fn resolve_or_ambient(&self, secrets: &mut Secrets, observer: Observer) -> Result<Arc<Speech>> {
+        let ambient = if ambient_key(Api::Deepgram)?.is_some() { Provider::Deepgram } else { Provider::Local };
+        let service = self.service(self.speech.unwrap_or(ambient), secrets)?;
+        let mut voice = self.voice.clone();
+        if let Some(name) = voice.take_if(|name| service.is_none() && name.starts_with("aura-")) {
+            print_to_stderr(&format!(
+                "{name} needs Deepgram and DEEPGRAM_API_KEY, so the caller has the local voice.\n"
+            ));
+        }
+        self.speech(service.map(|service| Service { observer: Some(observer), ..service }), voice)
+    }
+
+    fn service(&self, provider: Provider, secrets: &mut Secrets) -> Result<Option<Service>> {
+        let (url, key) = (self.speech_url.as_deref(), self.speech_api_key.as_deref());
+        let server = ServerFlags { family: "--speech", url, key, timeout_ms: self.speech_timeout_ms };
+        ensure!(self.tts_model.is_none() || provider == Provider::Openai, "--tts-model needs --speech openai");
+        match provider {
+            Provider::Local => {
+                ensure!(url.or(key).is_none(), "--speech local takes no --speech-url or --speech-api-key");
+                Ok(None)
+            }
+            Provider::Deepgram => server.resolve(Api::Deepgram, secrets).map(Some),
+            Provider::Openai => server.resolve(Api::OpenAi, secrets).map(Some),
+        }
+    }
+
+    fn speech(&self, service: Option<Service>, voice: Option<String>) -> Result<Arc<Speech>> {
         let options = SpeechOptions {
-            voice: self.voice.clone(),
+            service,
+            voice,
+            tts_model: self.tts_model.clone(),
             listener: self.listener.clone(),
             second_listener: self.second_listener.clone(),
             tts_command: self.tts_command.clone(),

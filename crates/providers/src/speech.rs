@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use language::Locale;
 
+use crate::hosted::{HostedListener, HostedVoice};
 use crate::listen::{Listener, Network};
 use crate::runtime::Lazy;
 use crate::voice::{Cached, CommandVoice, Espeak, Piper};
-use crate::{Error, Model, ModelStore, Recogniser, Result, Role, Voice};
+use crate::{Api, Error, Model, ModelStore, Recogniser, Result, Role, Service, Voice};
 
 /// What the user chose. Whatever is left out has a default for each language.
 #[derive(Debug, Clone)]
@@ -25,6 +26,10 @@ pub struct SpeechOptions {
     pub tts_command: Option<String>,
     /// How long a speech program may take over one line.
     pub tts_timeout: Duration,
+    /// A Deepgram or OpenAI-compatible server. It supplies the defaults, and every name that is not a local one.
+    pub service: Option<Service>,
+    /// The model that an OpenAI-compatible server speaks with.
+    pub tts_model: Option<String>,
 }
 
 impl Default for SpeechOptions {
@@ -35,6 +40,8 @@ impl Default for SpeechOptions {
             second_listener: None,
             tts_command: None,
             tts_timeout: Duration::from_secs(60),
+            service: None,
+            tts_model: None,
         }
     }
 }
@@ -43,14 +50,21 @@ impl Default for SpeechOptions {
 pub struct Speech {
     store: ModelStore,
     options: SpeechOptions,
-    voices: Mutex<HashMap<&'static str, Arc<dyn Voice>>>,
+    voices: Mutex<HashMap<String, Arc<dyn Voice>>>,
     networks: Mutex<HashMap<&'static str, Arc<Lazy<Network>>>>,
+    hosted_listeners: Mutex<HashMap<String, Arc<dyn Recogniser>>>,
 }
 
 impl Speech {
     /// Touches neither disk nor network.
     pub fn new(store: ModelStore, options: SpeechOptions) -> Self {
-        Self { store, options, voices: Mutex::default(), networks: Mutex::default() }
+        Self {
+            store,
+            options,
+            voices: Mutex::default(),
+            networks: Mutex::default(),
+            hosted_listeners: Mutex::default(),
+        }
     }
 
     /// The models that a call in `locale` may need when nothing else is chosen.
@@ -64,7 +78,18 @@ impl Speech {
         if let (None, Some(command)) = (name, &self.options.tts_command) {
             return Ok(self.cached(CommandVoice::new(command, self.options.tts_timeout)?));
         }
-        self.named_voice(locale, name.or(self.options.voice.as_deref()).unwrap_or(default_voices(locale)[0]))
+        let name = name.or(self.options.voice.as_deref());
+        match self.service_for(name) {
+            // Aura has no Mandarin.
+            Some(service) if service.api == Api::Deepgram && locale == Locale::ZhCn => {
+                self.named_voice(locale, default_voices(locale)[0])
+            }
+            Some(service) => {
+                let voice = HostedVoice::new(service, name, self.options.tts_model.as_deref())?;
+                Ok(shared(&self.voices, voice.name().to_owned(), || self.cached(voice)))
+            }
+            None => self.named_voice(locale, name.unwrap_or(default_voices(locale)[0])),
+        }
     }
 
     /// The built-in agent's voice, which is never the one that the options give the caller.
@@ -75,14 +100,33 @@ impl Speech {
 
     /// The recogniser for `locale`.
     pub fn listener(&self, locale: Locale) -> Result<Arc<dyn Recogniser>> {
-        self.named_listener(locale, self.listener_name(locale))
+        let name = self.options.listener.as_deref();
+        match self.service_for(name) {
+            Some(service) => self.hosted_listener(service, name, locale),
+            None => self.named_listener(locale, self.listener_name(locale)),
+        }
     }
 
-    /// Another recogniser, for a second opinion.
+    /// Another recogniser, for a second opinion. After a hosted one it is hosted too, so that nothing is downloaded.
     pub fn second_listener(&self, locale: Locale) -> Result<Arc<dyn Recogniser>> {
+        let (chosen_first, chosen) = (self.options.listener.as_deref(), self.options.second_listener.as_deref());
+        if let Some(service) = self.service_for(chosen.or(chosen_first)) {
+            let model = chosen.or(HostedListener::second_model(service, chosen_first));
+            return self.hosted_listener(service, model, locale);
+        }
         let [first, second] = default_listeners(locale);
         let other = if self.listener_name(locale) == second { first } else { second };
-        self.named_listener(locale, self.options.second_listener.as_deref().unwrap_or(other))
+        self.named_listener(locale, chosen.unwrap_or(other))
+    }
+
+    fn service_for(&self, name: Option<&str>) -> Option<&Service> {
+        let is_local = name.is_some_and(|name| Model::named(name).is_ok() || Espeak::NAMES.contains(&name));
+        self.options.service.as_ref().filter(|_| !is_local)
+    }
+
+    fn hosted_listener(&self, service: &Service, model: Option<&str>, locale: Locale) -> Result<Arc<dyn Recogniser>> {
+        let listener = HostedListener::new(service, model, locale)?;
+        Ok(shared(&self.hosted_listeners, format!("{} {locale}", listener.name()), || Arc::new(listener)))
     }
 
     fn listener_name(&self, locale: Locale) -> &str {
@@ -114,7 +158,7 @@ impl Speech {
             Ok(model) => self.cached(Piper::new(&self.store, model)),
             Err(_) => self.cached(Espeak::new(name, self.options.tts_timeout)),
         };
-        Ok(shared(&self.voices, name, make))
+        Ok(shared(&self.voices, name.to_owned(), make))
     }
 
     fn cached(&self, voice: impl Voice + 'static) -> Arc<dyn Voice> {

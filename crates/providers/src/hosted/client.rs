@@ -82,7 +82,7 @@ impl Client {
             let mut answer = Vec::new();
             while let Some(chunk) = response.chunk().await.map_err(failed)? {
                 if answer.len() + chunk.len() > limit {
-                    return Err(Failure::lasting(format!("the answer is over the limit of {} MB", limit >> 20)));
+                    return Err(Failure::too_large(limit));
                 }
                 answer.extend_from_slice(&chunk);
             }

@@ -32,6 +32,10 @@ impl Failure {
         Self { problem: problem.to_string(), retry: Retry::WithBackoff }
     }
 
+    pub(super) fn too_large(limit: usize) -> Self {
+        Self::lasting(format!("the answer is over the limit of {} MB", limit >> 20))
+    }
+
     /// Only the innermost cause says what happened.
     pub(super) fn network(error: &(dyn Error + 'static)) -> Self {
         let cause = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);

@@ -68,7 +68,7 @@ fn before_loop(tokens: &[usize]) -> Option<usize> {
 }
 
 /// `text` without stage directions such as "[Music]", or `None` if no word is left. "(415)" is an area code, and stays.
-pub(super) fn words(text: &str) -> Option<String> {
+pub(crate) fn words(text: &str) -> Option<String> {
     let (mut kept, mut rest) = (String::new(), text);
     while let Some(open) = rest.find(['[', '(', '（', '【', '*', '♪']) {
         kept.push_str(&rest[..open]);

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use audio::Clip;
 use decode::Decoded;
+pub(crate) use decode::words;
 use language::Locale;
 use moonshine::Moonshine;
 use whisper::Whisper;
@@ -25,8 +26,9 @@ const RATE: u32 = 16_000;
 pub struct Transcript {
     /// The words, or nothing when the sound held none.
     pub text: String,
-    /// From 0 to 1: the geometric mean of the probabilities of the tokens. It is 0 when there are no words.
-    pub confidence: f64,
+    /// From 0 to 1: for a local model, the geometric mean of the probabilities of the tokens. There is none without
+    /// words, or when a server gives none.
+    pub confidence: Option<f64>,
 }
 
 /// Something that listens.
@@ -41,6 +43,11 @@ pub trait Recogniser: Send + Sync {
 
     /// The words in a clip of any length and sample rate. Silence, noise and tones hold none.
     fn hear(&self, clip: &Clip) -> Result<Transcript>;
+}
+
+/// The parts of `clip` that are worth a recogniser's time.
+pub(crate) fn speech_pieces(clip: &Clip) -> Vec<audio::Span> {
+    in_background(|_| pieces::with_speech(clip))
 }
 
 /// A loaded recognition model.
@@ -88,7 +95,7 @@ impl Recogniser for Listener {
 
     fn hear(&self, clip: &Clip) -> Result<Transcript> {
         let (mut texts, mut log_probabilities) = (Vec::new(), Vec::new());
-        for piece in in_background(|_| pieces::with_speech(clip)) {
+        for piece in speech_pieces(clip) {
             let network = self.network()?;
             let decoded = in_background(|lane| self.decode(&network, lane, &clip.slice(piece.start, piece.end)))?;
             if let Some(words) = decode::words(&decoded.text) {
@@ -99,6 +106,6 @@ impl Recogniser for Listener {
         if texts.is_empty() {
             return Ok(Transcript::default());
         }
-        Ok(Transcript { text: texts.join(" "), confidence: decode::confidence(&log_probabilities).into() })
+        Ok(Transcript { text: texts.join(" "), confidence: Some(decode::confidence(&log_probabilities).into()) })
     }
 }

@@ -40,7 +40,7 @@ fn spoken_words(text: &str, locale: Locale) -> Result<String> {
 }
 
 /// The speech in `samples` at telephone level, without the silence around it, or `None` if it is all silence.
-fn levelled(rate: u32, samples: &[f32]) -> Option<Clip> {
+pub(crate) fn levelled(rate: u32, samples: &[f32]) -> Option<Clip> {
     let window = (rate as usize / 100).max(1);
     let powers: Vec<f32> =
         samples.chunks(window).map(|chunk| chunk.iter().map(|x| x * x).sum::<f32>() / window as f32).collect();

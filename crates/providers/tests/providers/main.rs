@@ -1,5 +1,6 @@
 //! The providers as a caller uses them. The speech tests download real models into the usual cache.
 
+mod hosted;
 mod listening;
 #[cfg(unix)]
 mod programs;
