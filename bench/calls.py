@@ -156,7 +156,9 @@ class Bench:
         timed = self.time_replies(at_once, questions)
         interrupted = self.time_interruptions(at_once)
         lags = [lag for call in timed + interrupted for lag in call.truth["markLagMs"]]
-        print_errors("Mark lag", lags, f"within {MARK_TARGET_MS} ms", max(map(abs, lags)) <= MARK_TARGET_MS)
+        print_errors("Mark lag", lags, verdict(f"within {MARK_TARGET_MS} ms", max(map(abs, lags)) <= MARK_TARGET_MS))
+        lateness = [turn.get("testerLagMs", 0) for call in timed + interrupted for turn in call.turns]
+        print_errors("Our own lateness in a turn", lateness, "none; it shows how busy the machine was")
 
         muted = self.call([{"mute": 2, "say": SHORT_REPLY}], [asking_for("$59"), QUESTION], at_once)
         print_count("`$49` is heard", [turn["passed"] for call in timed for turn in call.turns])
@@ -172,7 +174,7 @@ class Bench:
         errors = [error for call in calls for error in call.errors("timeToFirstWordMs", "latencyMs")]
         require("replies timed", len(errors), len(calls) * questions)
         is_met = p95([abs(error) for error in errors]) <= LATENCY_TARGET_MS
-        print_errors("`timeToFirstWordMs` error", errors, f"p95 within {LATENCY_TARGET_MS} ms", is_met)
+        print_errors("`timeToFirstWordMs` error", errors, verdict(f"p95 within {LATENCY_TARGET_MS} ms", is_met))
         return calls
 
     def time_interruptions(self, at_once: int) -> list[Call]:
@@ -182,7 +184,7 @@ class Bench:
         require("interruptions timed", len(errors), len(calls))
         is_met = all(-BETWEEN_WORDS_MS <= error <= LATENCY_TARGET_MS for error in errors)
         target = f"at most {LATENCY_TARGET_MS} ms over, or {BETWEEN_WORDS_MS} ms under between words"
-        print_errors("`bargeInStopMs` error", errors, target, is_met)
+        print_errors("`bargeInStopMs` error", errors, verdict(target, is_met))
         return calls
 
 
@@ -190,10 +192,10 @@ def p95(values: list[int]) -> int:
     return sorted(values)[math.ceil(len(values) * 0.95) - 1]
 
 
-def print_errors(name: str, errors: list[int], target: str, is_met: bool) -> None:
+def print_errors(name: str, errors: list[int], target: str) -> None:
     sizes = [abs(error) for error in errors]
     figures = [f"{figure:g} ms" for figure in (statistics.median(sizes), p95(sizes), max(sizes))]
-    print_row(name, str(len(sizes)), *figures, verdict(target, is_met))
+    print_row(name, str(len(sizes)), *figures, target)
 
 
 def print_count(name: str, outcomes: list[bool]) -> None:
