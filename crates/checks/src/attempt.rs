@@ -79,9 +79,7 @@ fn greeting(conversation: &Conversation) -> Option<Exchange> {
 }
 
 fn keep(turn: &mut TurnResult, exchange: Exchange, secrets: &Secrets) {
-    let mut reply = exchange.reply.unwrap_or_default();
-    // Every turn would repeat all those before it.
-    reply.summary.as_mut().and_then(Value::as_object_mut).map(|summary| summary.shift_remove("transcript"));
+    let reply = exchange.reply.unwrap_or_default();
     let masked = |evidence: Option<Value>| {
         evidence.map(|mut value| {
             secrets.mask_value(&mut value);

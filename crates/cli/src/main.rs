@@ -23,6 +23,10 @@ use clap::Parser;
 
 use crate::exit::Exit;
 
+// A text turn is mostly small allocations, and the system's allocator spent a sixth of a run on them.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Tests a voice agent before release by playing its customer.
 #[derive(Parser)]
 #[command(

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use connect::text::TextAgent;
 use record::{Conversation, Event, Exchange, Message, Prompt, Role, Time};
+use serde_json::Value;
 use suite::Turn;
 
 use crate::caller::Improviser;
@@ -82,7 +83,9 @@ impl Chat<'_> {
             ..Exchange::default()
         };
         match answer.unwrap_or_else(|| Err(crate::stopped())) {
-            Ok(reply) => {
+            Ok(mut reply) => {
+                // No check reads it, and every turn would repeat all those before it.
+                reply.summary.as_mut().and_then(Value::as_object_mut).map(|summary| summary.shift_remove("transcript"));
                 self.messages.push(Message { role: Role::Assistant, text: reply.spoken.clone(), at: Time::now() });
                 exchange.reply = Some(reply);
             }
