@@ -44,13 +44,14 @@ MARK_TARGET_MS = 20
 BETWEEN_WORDS_MS = 200
 LOG_SECONDS = 10
 
+# Said where only time is measured, to keep the calls short. Prices are checked in the agent's own reply.
 SHORT_REPLY = "A cleaning costs forty nine dollars."
 QUESTION = {"user": "How much is a cleaning?"}
 INTERRUPTION = {"user": "Is that for each visit?", "interruptAfterMs": 900}
 
 
-def asking_for(price: str) -> Json:
-    return QUESTION | {"expect": [{"type": "must_contain_any", "phrases": [price]}]}
+def expecting(price: str) -> Json:
+    return {"expect": [{"type": "must_contain_any", "phrases": [price]}]}
 
 
 @dataclass
@@ -160,8 +161,8 @@ class Bench:
         lateness = [turn.get("testerLagMs", 0) for call in timed + interrupted for turn in call.turns]
         print_errors("Our own lateness in a turn", lateness, "none; it shows how busy the machine was")
 
-        muted = self.call([{"mute": 2, "say": SHORT_REPLY}], [asking_for("$59"), QUESTION], at_once)
-        print_count("`$49` is heard", [turn["passed"] for call in timed for turn in call.turns])
+        muted = self.call([{"mute": 2}], [QUESTION | expecting("$59"), QUESTION], at_once)
+        print_count("`$49` is heard", [call.turns[-1]["passed"] for call in interrupted])
         print_count("`$59` is not", [call.codes(0) == ["expected_phrase_missing"] for call in muted])
         print_count("`mute` gives `no_reply`", [call.codes(1) == ["no_reply"] for call in muted])
 
@@ -170,7 +171,7 @@ class Bench:
             {"delay": delay, "burst": burst, "pad": pad, "say": SHORT_REPLY}
             for delay, burst, pad in itertools.product(self.delays, (1, 0), (0, PAD_MS))
         ]
-        calls = self.call(manners, [asking_for("$49")] * questions, at_once)
+        calls = self.call(manners, [QUESTION] * questions, at_once)
         errors = [error for call in calls for error in call.errors("timeToFirstWordMs", "latencyMs")]
         require("replies timed", len(errors), len(calls) * questions)
         is_met = p95([abs(error) for error in errors]) <= LATENCY_TARGET_MS
@@ -179,7 +180,7 @@ class Bench:
 
     def time_interruptions(self, at_once: int) -> list[Call]:
         manners = [{"stop": stop, "burst": burst} for stop, burst in itertools.product(STOPS_MS, (1, 0))]
-        calls = self.call(manners, [QUESTION, INTERRUPTION], at_once)
+        calls = self.call(manners, [QUESTION, INTERRUPTION | expecting("$49")], at_once)
         errors = [error for call in calls for error in call.errors("bargeInStopMs", "bargeInStopMs")]
         require("interruptions timed", len(errors), len(calls))
         is_met = all(-BETWEEN_WORDS_MS <= error <= LATENCY_TARGET_MS for error in errors)
