@@ -15,7 +15,7 @@ use crate::hosted::{ServerFlags, ambient_key};
 #[command(next_help_heading = "Language model")]
 pub struct ModelFlags {
     /// The API of the model that improvises or judges; `openai` is any compatible server
-    #[arg(long, value_name = "API", value_parser = PossibleValuesParser::new(["anthropic", "openai"]).try_map(|name| name.parse::<Api>()))]
+    #[arg(long, value_name = "API", value_parser = chat_api())]
     llm: Option<Api>,
     /// The model's name [default: claude-haiku-4-5-20251001 for anthropic, else the server's own]
     #[arg(long, value_name = "NAME", value_parser = flags::text())]
@@ -71,4 +71,8 @@ impl ModelFlags {
         ensure!(model.is_some() || !service.is_vendor(), "name one of OpenAI's models with --model");
         Ok(providers::openai_model(service, model)?)
     }
+}
+
+fn chat_api() -> impl TypedValueParser<Value = Api> {
+    PossibleValuesParser::new(["anthropic", "openai"]).try_map(|name| name.parse::<Api>())
 }
