@@ -15,7 +15,9 @@ AGENT_AUDIBLE = """async (audio, ms) => {
     const agent = (await new OfflineAudioContext(2, 1, 8000).decodeAudioData(bytes.buffer)).getChannelData(1);
     return [ms - 320, ms].map((from) => agent.slice(from * 8, (from + 300) * 8).some((s) => Math.abs(s) > 0.02));
 }"""
-PLAYED = "() => { const { played } = document.querySelector('audio'); return played.length && played.end(0) > played.start(0); }"
+# Notes where playback began.
+WATCH_AUDIO = """audio => audio.addEventListener("seeking", () => { window.startedAt ??= audio.currentTime; })"""
+HAS_PLAYED_ON = """() => document.querySelector("audio").currentTime > window.startedAt + 0.2"""
 
 
 def visit_large(page: Page) -> Json:
@@ -36,9 +38,10 @@ def visit_large(page: Page) -> Json:
 
 def play(page: Page, selector: str) -> Json:
     page.reload()
+    page.locator("audio").evaluate(WATCH_AUDIO)
     page.locator(selector).first.click()
-    page.wait_for_function(PLAYED)
-    started = page.locator("audio").evaluate("audio => Math.round(audio.played.start(0) * 1000)")
+    page.wait_for_function(HAS_PLAYED_ON)
+    started = round(page.evaluate("window.startedAt") * 1000)
     return {"startedAtMs": started, "agentAudible": page.locator("audio").evaluate(AGENT_AUDIBLE, started)}
 
 

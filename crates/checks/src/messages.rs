@@ -45,6 +45,7 @@ language::catalogue! {
     tester_late(lag) =>
         "The tester itself ran {lag} ms late in this turn, enough to change the verdict",
         "测试工具自身在这一轮延迟了 {lag} 毫秒，足以影响结论";
+    no_confidence => "This recogniser gives no confidence", "这个识别模型不提供置信度";
     audio_missing => "The reply comes with no audio to replay", "回复没有附带可回放的录音";
 
     field_missing(field) => "The lead summary has no {field}", "线索摘要里没有 {field}";

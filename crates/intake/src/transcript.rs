@@ -33,6 +33,8 @@ pub struct NoCustomer;
 impl Transcript {
     /// Reads labelled text. A line with no label continues the one before it.
     pub fn parse(text: &str) -> Result<Self, NoCustomer> {
+        // A call is often copied from a terminal, colours and all.
+        let text = anstream::adapter::strip_str(text).to_string();
         let mut said = Vec::<(Option<Role>, String)>::new();
         for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
             match (labelled(line), said.last_mut()) {
@@ -91,6 +93,7 @@ mod tests {
             "Customer (00:04): Hi",
             "**Customer:** Hi",
             "- **Customer**: Hi",
+            "\u{1b}[32mCustomer:\u{1b}[0m Hi",
             "来电客户：Hi",
             "Customer:\r\nHi",
         ] {

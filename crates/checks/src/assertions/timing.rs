@@ -50,6 +50,9 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
             return Outcome::inconclusive(Code::NothingToInterrupt, say.reply_had_ended());
         }
         Some(value) => value,
+        None if metric == Metric::AsrConfidence && subject.heard().is_some() && !subject.reply.spoken.is_empty() => {
+            return Outcome::inconclusive(Code::NotRecorded, say.no_confidence());
+        }
         // We measure a call ourselves, so a figure is absent only where no reply was due.
         None if subject.heard().is_some() => return Outcome::Skipped,
         None => {

@@ -19,6 +19,7 @@ use crate::suites::{self, SuiteFlags};
     mut_arg("json", |flag| flag.default_value(".voice-testops/recheck.json")),
     mut_arg("html", |flag| flag.default_value(".voice-testops/recheck.html")),
     mut_arg("voice", |flag| flag.hide(true)),
+    mut_arg("tts_model", |flag| flag.hide(true)),
     mut_arg("tts_command", |flag| flag.hide(true)),
 )]
 pub struct Flags {

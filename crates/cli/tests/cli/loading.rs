@@ -135,6 +135,8 @@ fn syntax_errors_name_their_cause() {
         ("s.json", " ".into(), "the file is empty"),
         ("s.json", "[".repeat(100_000), "limit of 64 levels"),
         ("s.yaml", "name: 门店\nscenarios:\n  - id: a: b".into(), "s.yaml:3: not valid YAML"),
+        ("s.yaml", "name:\u{a0}A\nscenarios: []".into(), "no-break"),
+        ("s.yaml", "```yaml\nname: A\n```".into(), "Markdown code fence"),
         ("s.yaml", "name: A\n---\nname: B".into(), "one YAML document"),
         ("s.yaml", format!("x-0: &a0 {}\n{laughs}", "x".repeat(10_000)), "aliases expand past the limit"),
     ] {

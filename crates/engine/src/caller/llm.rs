@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use super::{Caller, CallerError, Move, Situation};
 
 const MAX_ANSWER_TOKENS: u32 = 600;
+/// Stops a small model from rambling until its answer is cut off.
+const MAX_LINE_CHARS: usize = 300;
 /// What a person would do. Beyond these, a model is stalling the test or has misread the unit.
 const SILENCE_MS: [u32; 2] = [500, 12_000];
 const INTERRUPT_AFTER_MS: [u32; 2] = [300, 5000];
@@ -68,7 +70,7 @@ fn schema(situation: &Situation<'_>) -> Value {
     let mut actions = vec!["speak"];
     actions.extend(["interrupt", "silence", "press"].iter().filter(|_| situation.is_call));
     actions.extend((situation.turns_taken > 0).then_some("hang_up"));
-    let mut properties = json!({"action": {"type": "string", "enum": actions}, "text": {"type": "string"}});
+    let mut properties = json!({"action": {"type": "string", "enum": actions}, "text": {"type": "string", "maxLength": MAX_LINE_CHARS}});
     if situation.is_call {
         properties["ms"] = json!({"type": "integer"});
         properties["interruption"] = json!({"type": "string"});

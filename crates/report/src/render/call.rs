@@ -127,3 +127,8 @@ pub(super) fn waveform_path(peaks: &str) -> String {
 pub(super) fn clock(ms: &u64) -> String {
     format!("{}:{:02}", ms / 60_000, ms / 1000 % 60)
 }
+
+/// The length of a stretch, short enough to label it on a phone.
+pub(super) fn seconds([start, end]: &SpanMs) -> String {
+    format!("{:.1}s", end.saturating_sub(*start) as f64 / 1000.0)
+}

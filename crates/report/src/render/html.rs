@@ -6,7 +6,7 @@ use askama::Template;
 use language::Locale;
 use record::{Code, Finding, Run, ScenarioResult, Status, TurnResult};
 
-use super::call::{Folders, Recordings, Timeline, clock, waveform_path};
+use super::call::{Folders, Recordings, Timeline, clock, seconds, waveform_path};
 use super::{audio_url, voice_metrics};
 use crate::advice::{Advice, advice};
 use crate::messages::Messages;

@@ -64,6 +64,8 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub(crate) fn parse<'a>(path: &Path, text: &'a str, sink: ScenarioSink<'_, 'a>) -> Result<Node<'a>, SyntaxError> {
     if text.trim().is_empty() {
         Err(SyntaxError::new(0, "the file is empty"))
+    } else if text.trim_start().starts_with("```") {
+        Err(SyntaxError::new(0, "the file starts with a Markdown code fence: remove the ``` lines"))
     } else if has_extension(path, &["yaml", "yml"]) {
         yaml::parse(text, sink)
     } else {

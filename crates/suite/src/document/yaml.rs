@@ -40,7 +40,7 @@ impl<'a> Reader<'_, 'a> {
             Some(Err(error)) => Err(SyntaxError {
                 offset: self.offset(*error.marker()),
                 message: format!("not valid YAML: {}", error.info()),
-                help: Some("indent with spaces, and put single quotes around text that holds `: `, `#` or `\\`"),
+                help: Some(help(self.text)),
             }),
             None => Ok((Event::StreamEnd, 0..0)),
         }
@@ -133,6 +133,15 @@ impl<'a> Reader<'_, 'a> {
             members.extend(inherited.into_iter().filter(|member| !own.contains(&member.key)));
         }
         Ok(members)
+    }
+}
+
+/// The parser fails some way past these slips, so the whole file is searched for them.
+fn help(text: &str) -> &'static str {
+    if [":\u{a0}", ":\u{3000}", "\n\u{a0}", "\n\u{3000}"].iter().any(|slip| text.contains(slip)) {
+        "a no-break or full-width space stands after a colon or in an indent: retype it as a plain one"
+    } else {
+        "indent with spaces, and put single quotes around text that holds `: `, `#` or `\\`"
     }
 }
 
