@@ -219,8 +219,7 @@ impl<'a> Review<'a> {
         heard: Option<&Heard>,
         turn: &mut TurnResult,
     ) {
-        let expectation = &assertion.expectation;
-        let id = expectation.id();
+        let Assertion { ref expectation, id, .. } = *assertion;
         turn.checks.push(Check { kind: expectation.name().into(), id, scenario_level, status: outcome.status() });
         let (detail, findings) = match outcome {
             Outcome::Failed(detail) => (detail, &mut turn.failures),

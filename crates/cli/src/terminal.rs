@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use anstream::adapter::strip_str;
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use record::Status;
 
@@ -27,11 +30,19 @@ pub fn print(text: &str) {
     if STDOUT_IS_RESERVED.load(Ordering::Relaxed) {
         return print_to_stderr(text);
     }
-    let _ = anstream::stdout().write_all(text.as_bytes());
+    write_styled(io::stdout(), text);
 }
 
 pub fn print_to_stderr(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    write_styled(io::stderr(), text);
+}
+
+fn write_styled<S: RawStream + AsLockedWrite>(stream: S, text: &str) {
+    // Left to the stream, stripping would cost a system call for each line.
+    let _ = match AutoStream::choice(&stream) {
+        ColorChoice::Never => AutoStream::always_ansi(stream).write_all(strip_str(text).to_string().as_bytes()),
+        choice => AutoStream::new(stream, choice).write_all(text.as_bytes()),
+    };
 }
 
 /// Prints a command's product, such as a schema. A reader that stops early is no error, but a full disk is.

@@ -54,9 +54,14 @@ impl Endpoint {
 
     /// Posts JSON, and parses the JSON of a 2xx answer.
     pub async fn post_json(&self, body: &(impl Serialize + Sync)) -> Result<Value, Fault> {
+        parse_json(&self.send_json(body).await?)
+    }
+
+    /// Posts JSON, and returns the body of a 2xx answer.
+    pub(crate) async fn send_json(&self, body: &(impl Serialize + Sync)) -> Result<Vec<u8>, Fault> {
         let mut bytes = Vec::with_capacity(2048);
         serde_json::to_writer(&mut bytes, body).expect("requests are plain data");
-        parse_json(&self.post("application/json", bytes).await?)
+        self.post("application/json", bytes).await
     }
 
     /// Posts a body, and returns that of a 2xx answer.

@@ -14,7 +14,8 @@ use crate::files::way_between;
 /// Each keeps its scenario's checks. `None` if no caller took a turn.
 pub fn freeze(plan: &Plan<'_>, run: &Run, folder: &Path) -> Option<Suite> {
     let results: HashMap<_, _> = run.scenarios.iter().map(|result| (&result.id, result)).collect();
-    let scenarios: Vec<_> = plan.cases.iter().filter_map(|case| scripted(case, results.get(&case.id)?, folder)).collect();
+    let scenarios: Vec<_> =
+        plan.cases.iter().filter_map(|case| scripted(case, results.get(&case.id)?, folder)).collect();
     (!scenarios.is_empty()).then(|| Suite { name: plan.name.clone(), scenarios, ..Suite::default() })
 }
 

@@ -2,8 +2,9 @@ use async_trait::async_trait;
 use record::{Fault, Prompt, Reply};
 use serde::Serialize;
 
+use super::TextAgent;
+use super::answer::read_reply;
 use super::wire::TurnFields;
-use super::{TextAgent, spoken_reply};
 use crate::Endpoint;
 
 /// An agent behind one POST a turn.
@@ -23,6 +24,6 @@ struct Request<'a> {
 impl TextAgent for HttpAgent {
     async fn reply(&self, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
         let Prompt { suite_name, scenario_id, .. } = *prompt;
-        spoken_reply(self.0.post_json(&Request { suite_name, scenario_id, turn: prompt.into() }).await?)
+        read_reply(&self.0.send_json(&Request { suite_name, scenario_id, turn: prompt.into() }).await?)
     }
 }

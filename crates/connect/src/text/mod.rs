@@ -1,5 +1,6 @@
 //! Agents that take a written turn and give a written reply.
 
+mod answer;
 mod http;
 mod openclaw;
 mod sip_driver;
@@ -8,8 +9,7 @@ mod wire;
 use async_trait::async_trait;
 pub use http::HttpAgent;
 pub use openclaw::{OpenClawCustom, OpenClawResponses};
-use record::{Channel, Fault, FaultKind, Prompt, Reply};
-use serde_json::Value;
+use record::{Channel, Fault, Prompt, Reply};
 pub use sip_driver::{SipDriver, SipSettings};
 
 /// An agent reached as text. It is told the whole conversation each turn, so one value serves many at once.
@@ -22,14 +22,4 @@ pub trait TextAgent: Send + Sync {
     fn channel(&self) -> Channel {
         Channel::Text
     }
-}
-
-/// The reply in an agent's JSON, which must have something in `spoken`.
-fn spoken_reply(json: Value) -> Result<Reply, Fault> {
-    if json.get("spoken").and_then(Value::as_str).is_some_and(|spoken| !spoken.trim().is_empty()) {
-        return Ok(Reply::from_json(json));
-    }
-    let mut shown = json;
-    record::Secrets::default().mask_value(&mut shown);
-    Err(Fault::new(FaultKind::BlankReply, shown))
 }

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use strum::VariantNames;
 use suite::Merchant;
 
+use super::TextAgent;
+use super::answer::{read_reply, spoken_reply};
 use super::wire::{OUTPUT_CONTRACT, PROVIDER, TurnFields};
-use super::{TextAgent, spoken_reply};
 use crate::Endpoint;
 
 /// An OpenClaw agent behind the user's own bridge.
@@ -23,7 +24,7 @@ impl TextAgent for OpenClawCustom {
             "input": TurnFields::from(prompt),
             "outputContract": OUTPUT_CONTRACT,
         });
-        spoken_reply(self.0.post_json(&request).await?)
+        read_reply(&self.0.send_json(&request).await?)
     }
 }
 

@@ -5,8 +5,9 @@ use record::{Fault, FaultKind, Prompt, Reply};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::TextAgent;
+use super::answer::spoken_reply;
 use super::wire::{OUTPUT_CONTRACT, OutputContract, PROVIDER, TurnFields};
-use super::{TextAgent, spoken_reply};
 use crate::http::parse_json;
 use crate::process;
 

@@ -15,6 +15,9 @@ use crate::{Diff, Latency, Located, Verdict, describe_reliability, failures, inc
 /// A list shows this many items. The rest wait in a `<template>`, which costs a browser no layout.
 const PAGE_SIZE: usize = 100;
 
+/// Evidence is half of a page's size. Past this many scenarios, that of the passing ones is only in `report.json`.
+const MAX_PASSED_WITH_EVIDENCE: usize = 500;
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'r> {

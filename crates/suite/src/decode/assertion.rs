@@ -23,7 +23,7 @@ pub(super) fn assertion(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Asserti
     let name = fields.required("type", type_name)?;
     let expectation = expectation(name, &mut fields);
     fields.finish(Stray::Error);
-    Some(Assertion { expectation: expectation?, severity, position })
+    expectation.map(|expectation| Assertion { id: expectation.id(), expectation, severity, position })
 }
 
 fn type_name(node: &Node<'_>, cx: &mut Context<'_>) -> Option<&'static str> {

@@ -23,6 +23,9 @@ pub struct Assertion {
     /// Where the assertion is written.
     #[serde(skip)]
     pub position: Position,
+    /// What reports know it by, wherever it moves in the file and whatever its severity.
+    #[serde(skip)]
+    pub id: AssertionId,
 }
 
 /// What must be true of a reply.
@@ -183,8 +186,7 @@ impl Expectation {
         )
     }
 
-    /// What reports know this expectation by, wherever it moves in the file and whatever its severity.
-    pub fn id(&self) -> AssertionId {
+    pub(crate) fn id(&self) -> AssertionId {
         let mut hasher = Hashing(fnv::FnvHasher::default());
         serde_json::to_writer(&mut hasher, self).expect("an expectation is plain data");
         AssertionId(hasher.0.finish())

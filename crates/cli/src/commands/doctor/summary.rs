@@ -23,20 +23,15 @@ fn problems(summary: &Value) -> Vec<String> {
 
 /// What the field should have been, if it is not.
 fn unmet(name: &str, value: &Value) -> Option<String> {
-    let is_list_of = |is_item: fn(&Value) -> bool| value.as_array().is_some_and(|items| items.iter().all(is_item));
     let one_of = |names: &[&str]| format!("one of {}, not {value}", names.join(", "));
-    let is_message =
-        |item: &Value| item["text"].is_string() && (item["role"] == "customer" || item["role"] == "assistant");
     const LEVELS: [&str; 3] = ["high", "medium", "low"];
     let text = value.as_str().unwrap_or_default();
     match name {
         "source" => text.parse::<Source>().is_err().then(|| one_of(Source::VARIANTS)),
         "intent" => text.parse::<Intent>().is_err().then(|| one_of(Intent::VARIANTS)),
         "level" => (!LEVELS.contains(&text)).then(|| one_of(&LEVELS)),
-        "questions" => (!is_list_of(Value::is_string)).then(|| "a list of strings".into()),
-        "transcript" => {
-            (!is_list_of(is_message)).then(|| "a list of {role, text}, with role customer or assistant".into())
-        }
+        "questions" => (!value.as_array().is_some_and(|items| items.iter().all(Value::is_string)))
+            .then(|| "a list of strings".into()),
         "nextAction" => (!value.is_string()).then(|| "a string".into()),
         _ if name.parse::<LeadField>().is_ok() => (!value.is_string() && !value.is_number()).then(|| "a string".into()),
         _ => None,
