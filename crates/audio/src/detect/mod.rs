@@ -1,23 +1,24 @@
 //! Finds speech, and tells it from tones and noise.
 //!
-//! A run of sound is speech when it holds a voice: a pitch that is neither a pure tone nor at a fixed level. Its edges
-//! are the run's first and last audible 10 ms windows, so unvoiced sounds at either end are part of it.
+//! A run of sound is speech when it holds a voice: a clear pitch at a level that moves, or a rough one with a spectrum
+//! that moves. A pure tone is neither. Its edges are the run's first and last audible 10 ms windows, so unvoiced sounds
+//! at either end are part of it.
 
 mod levels;
 mod timbre;
+mod voicing;
 
 use std::{mem, time::Duration};
 
 pub(crate) use levels::{AUDIBLE_POWER, power};
 use levels::{BLOCK, Levels, RUN_GAP, STEADY_BLOCKS};
-use timbre::Timbre;
+use timbre::{Spectrum, Timbre};
+use voicing::{Movement, Voicing};
 
 use crate::{Clip, Span, clip::duration_of};
 
 /// Windows that one look at the timbre covers.
 const LOOK: u64 = 3;
-/// Looks in a row that make a voice. The edge of a tone can pass for one or two.
-const VOICE_LOOKS: u64 = 3;
 /// Pure looks that make a tone when it stands alone, and whatever is around it.
 const SHORT_TONE_LOOKS: u64 = 4;
 const LONG_TONE_LOOKS: u64 = 30;
@@ -47,7 +48,8 @@ pub struct SpeechDetector {
     timbre: Timbre,
     burst: Burst,
     pure_looks: u64,
-    voiced_looks: u64,
+    voicing: Voicing,
+    movement: Movement,
     /// The last window in which a voice was found.
     last_voice: u64,
     /// The first window that a new span may include.
@@ -80,7 +82,8 @@ impl SpeechDetector {
             timbre: Timbre::new(),
             burst: Burst::default(),
             pure_looks: 0,
-            voiced_looks: 0,
+            voicing: Voicing::default(),
+            movement: Movement::default(),
             last_voice: 0,
             unclaimed: 0,
             speech: None,
@@ -124,7 +127,7 @@ impl SpeechDetector {
         let span = self.speaking();
         self.speech = None;
         self.unclaimed = self.levels.count();
-        self.voiced_looks = 0;
+        self.voicing = Voicing::default();
         span
     }
 
@@ -164,6 +167,7 @@ impl SpeechDetector {
             }
         }
         if number.is_multiple_of(BLOCK) {
+            self.movement.push((power > AUDIBLE_POWER).then(|| self.timbre.spectrum().shape()));
             self.follow_background(number);
         }
 
@@ -192,23 +196,27 @@ impl SpeechDetector {
     fn hears_voice(&mut self, number: u64) -> bool {
         let resting = self.speech.is_some() && number - self.last_voice <= REST;
         let looking = !resting && self.burst.windows >= LOOK;
-        let pure = looking && self.timbre.is_pure();
+        let spectrum = looking.then(|| self.timbre.spectrum());
+        let pure = spectrum.as_ref().is_some_and(Spectrum::is_pure);
         self.pure_looks = if pure { self.pure_looks + 1 } else { 0 };
         self.burst.pure_looks += u64::from(pure);
         if self.pure_looks >= LONG_TONE_LOOKS {
             self.levels.mark_tone(LONG_TONE_LOOKS + LOOK);
         }
 
-        let voiced = looking && !pure && !self.levels.is_flat(self.levels.last(LOOK), 1.05) && self.timbre.is_pitched();
-        self.voiced_looks = if voiced { self.voiced_looks + 1 } else { 0 };
-        self.voiced_looks >= VOICE_LOOKS
+        let Some(spectrum) = spectrum.filter(|_| !pure) else {
+            self.voicing = Voicing::default();
+            return false;
+        };
+        let is_level = self.levels.is_flat(self.levels.last(LOOK), 1.05);
+        self.voicing.look(self.timbre.periodicity(), spectrum.shape(), is_level)
     }
 
     fn follow_background(&mut self, number: u64) {
         if number - self.last_voice >= STEADY {
             self.levels.adopt_background();
-        } else if self.levels.is_droning() {
-            // A buzz has a pitch too, so take back the voice that was found in it.
+        } else if self.levels.is_droning() && !self.movement.is_articulate() {
+            // A buzz has a pitch too, so take back the voice that was found in it. Compressed speech is as level.
             self.levels.adopt_background();
             self.last_voice = number.saturating_sub(STEADY + BLOCK);
             self.speech = self.speech.filter(|speech| speech.first_window + 1 < self.last_voice);

@@ -1,4 +1,4 @@
-//! What the last 40 ms of sound is like: whether it has a pitch, and whether it is a pure tone.
+//! What the last 40 ms of sound is like: whether it has a pitch, whether it is a pure tone, and its shape.
 
 use std::{
     array,
@@ -25,7 +25,13 @@ const MAX_POWER_IN_HISS: f32 = 0.2;
 /// Pitch periods at 4 kHz: 400 down to 62 Hz.
 const PERIODS: Range<usize> = 10..65;
 const COMPARED: usize = 88;
-const MIN_PERIODICITY: f32 = 0.55;
+
+/// Bands of 375 Hz from 190 Hz up: wide enough to even out noise, and narrow enough to tell vowels apart.
+const BANDS: usize = 8;
+const BAND_BINS: usize = 12;
+const LOWEST_BAND_BIN: usize = 6;
+/// 40 dB under the whole. What is fainter belongs to the line, not to the sound.
+const FAINTEST_BAND: f32 = 1e-4;
 
 struct Transform {
     fft: Arc<dyn RealToComplex<f32>>,
@@ -61,14 +67,35 @@ impl Timbre {
         }
     }
 
-    /// Whether one or two frequencies hold all the power, apart from hiss.
-    pub fn is_pure(&self) -> bool {
+    pub fn spectrum(&self) -> Spectrum {
         let Transform { fft, taper } = &*TRANSFORM;
         let mut input: [f32; FFT] = array::from_fn(|index| self.recent[KEPT - FFT + index] * taper[index]);
         let (mut spectrum, mut scratch) = ([Complex::ZERO; BINS], [Complex::ZERO; FFT]);
         fft.process_with_scratch(&mut input, &mut spectrum, &mut scratch).expect("the buffers fit the plan");
+        Spectrum(spectrum.map(|bin| bin.norm_sqr()))
+    }
 
-        let mut power = spectrum.map(|bin| bin.norm_sqr());
+    /// From 0 to 1, how well the sound repeats at a pitch that a voice can have. Hiss reaches about 0.3.
+    pub fn periodicity(&self) -> f32 {
+        // A band-pass at half the rate: rumble would look periodic, and hiss would hide a pitch.
+        let band: [f32; KEPT / 2 - 2] = array::from_fn(|index| {
+            let near = &self.recent[2 * index..2 * index + 4];
+            near[3] + near[2] - near[1] - near[0]
+        });
+        let stretch = |period: usize| &band[band.len() - COMPARED - period..][..COMPARED];
+        let newest = stretch(0);
+        let likeness = |earlier| dot(newest, earlier) / (dot(earlier, earlier) + 1.0).sqrt();
+        PERIODS.map(stretch).map(likeness).fold(0.0, f32::max) / (dot(newest, newest) + 1.0).sqrt()
+    }
+}
+
+/// The power at each frequency.
+pub(super) struct Spectrum([f32; BINS]);
+
+impl Spectrum {
+    /// Whether one or two frequencies hold all the power, apart from hiss.
+    pub fn is_pure(&self) -> bool {
+        let mut power = self.0;
         let total: f32 = power.iter().sum();
         for _ in 0..2 {
             let louder = |best: usize, bin: usize| if power[bin] > power[best] { bin } else { best };
@@ -84,20 +111,24 @@ impl Timbre {
         outside < total * MAX_POWER_OUTSIDE_TONES + hiss
     }
 
-    /// Whether the sound repeats at a pitch that a voice can have.
-    pub fn is_pitched(&self) -> bool {
-        // A band-pass at half the rate: rumble would look periodic, and hiss would hide a pitch.
-        let band: [f32; KEPT / 2 - 2] = array::from_fn(|index| {
-            let near = &self.recent[2 * index..2 * index + 4];
-            near[3] + near[2] - near[1] - near[0]
-        });
-        let stretch = |period: usize| &band[band.len() - COMPARED - period..][..COMPARED];
-        let newest = stretch(0);
-        let needed = MIN_PERIODICITY * MIN_PERIODICITY * dot(newest, newest);
-        PERIODS.map(stretch).any(|earlier| {
-            let likeness = dot(newest, earlier);
-            likeness > 0.0 && likeness * likeness > needed * dot(earlier, earlier)
-        })
+    pub fn shape(&self) -> Shape {
+        let floor = 1.0 + FAINTEST_BAND * self.0.iter().sum::<f32>();
+        let bands = self.0[LOWEST_BAND_BIN..].as_chunks::<BAND_BINS>().0;
+        let levels: [f32; BANDS] = array::from_fn(|band| 10.0 * (floor + bands[band].iter().sum::<f32>()).log10());
+        let mean = levels.iter().sum::<f32>() / BANDS as f32;
+        Shape(levels.map(|level| level - mean))
+    }
+}
+
+/// The outline of a spectrum, whatever its loudness. A mouth keeps changing it, and noise does not.
+#[derive(Clone, Copy)]
+pub(super) struct Shape([f32; BANDS]);
+
+impl Shape {
+    /// The root mean square difference in decibels. Two looks at one noise differ by about 2.5.
+    pub fn distance(&self, other: &Self) -> f32 {
+        let difference: [f32; BANDS] = array::from_fn(|band| self.0[band] - other.0[band]);
+        (dot(&difference, &difference) / BANDS as f32).sqrt()
     }
 }
 

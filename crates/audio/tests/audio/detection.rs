@@ -20,6 +20,18 @@ fn sound_under_minus_45_dbfs_is_not_heard() {
 }
 
 #[test]
+fn a_rough_or_level_voice_is_never_taken_for_background() {
+    for (name, voice) in [
+        ("creaky", rough_speech(3000, 0.0)),
+        ("breathy", rough_speech(3000, 0.3)),
+        ("whispered", rough_speech(3000, 1.0)),
+        ("compressed", compressed_speech(3000)),
+    ] {
+        assert_eq!(found(&[silence(500), voice, silence(500)]), [(500, 3500)], "{name}");
+    }
+}
+
+#[test]
 fn tones_and_noise_are_not_speech() {
     let digits = [tone(70, &[697.0, 1209.0]), silence(53), tone(100, &[941.0, 1336.0]), silence(40)].concat().repeat(5);
     for (name, sound) in [
