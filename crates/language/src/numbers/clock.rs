@@ -29,10 +29,15 @@ const PERIODS_BEFORE: &[(Period, &[&str])] = &[
     (Period::Night, &["晚上", "夜里", "晚间", "晚"]),
 ];
 
+const AM: &[&str] = &["am", "a.m.", "a.m", "a. m.", "a m", "a_m_"];
+const PM: &[&str] = &["pm", "p.m.", "p.m", "p. m.", "p m", "p_m_"];
+
 const PERIODS_AFTER: &[(Period, &[&str])] = &[
-    (Period::Morning, &["am", "a.m.", "a.m", "a. m.", "a m", "a_m_", "in the morning"]),
+    (Period::Morning, AM),
+    (Period::Morning, &["in the morning"]),
     (Period::Midday, &["noon"]),
-    (Period::Afternoon, &["pm", "p.m.", "p.m", "p. m.", "p m", "p_m_", "in the afternoon", "in the evening"]),
+    (Period::Afternoon, PM),
+    (Period::Afternoon, &["in the afternoon", "in the evening"]),
     (Period::Night, &["at night", "midnight"]),
 ];
 
@@ -89,12 +94,14 @@ impl fmt::Display for Clock {
 }
 
 /// The time that `numeral`, which begins at `start`, is part of.
-pub(super) fn read(start: Cursor, numeral: &Value) -> Option<Value> {
+pub(super) fn read(start: Cursor, numeral: &Value, is_recognised: bool) -> Option<Value> {
     if !numeral.is_bare() || units::currency_before(start).is_some() {
         return None;
     }
     let end = start.to(numeral.core.end);
-    let face = numeral.whole().filter(|&number| number < 60).and_then(|number| face(start, number, end));
+    let face = numeral.whole().filter(|&number| number < 60).and_then(|number| {
+        face(start, number, end).or_else(|| is_recognised.then(|| split_face(start, number, end)).flatten())
+    });
     let core = face.as_ref().map_or(start.at..end.at, |face| face.start.at..face.end.at);
     let end = start.to(core.end);
     let o_clock = end.eat_any(&["o'clock", "oclock", "o clock"]);
@@ -149,6 +156,41 @@ fn face<'a>(start: Cursor<'a>, number: u64, end: Cursor<'a>) -> Option<Face<'a>>
         let start = start.back_over(words).filter(|_| (1..=12).contains(&number))?;
         Some(Face { hour: (number + later - 1) % 12 + 1, minute, start, end })
     })
+}
+
+/// A time whose hour and minutes a recogniser wrote as two numbers: "12 10 p.m.", "five, ten pm", "10-10 AM".
+fn split_face<'a>(start: Cursor<'a>, hour: u64, after_hour: Cursor<'a>) -> Option<Face<'a>> {
+    let mark = [",", "-", "."].into_iter().find(|mark| after_hour.eat(mark).is_some());
+    let (minute, end) = two_digit_minutes(mark.and_then(|mark| after_hour.eat(mark)).unwrap_or(after_hour))?;
+    let rest = end.eat_any(AM).or_else(|| end.eat_any(PM))?;
+    let is_introduced = start.back_over_any(&["at", "by", "about", "around", "until", "before", "after"]).is_some();
+    // Ten, eleven and twelve may be an hour of their own: "5-10 pm", "May 5, 10 pm", "at nine, ten am or noon".
+    let is_one_time = !(10..=12).contains(&minute)
+        || match mark {
+            None => is_introduced || start.back_over_any(&["for", "is", "it's"]).is_some(),
+            Some(",") => is_introduced && !continues_list(rest),
+            Some("-") => hour == minute,
+            Some(_) => false,
+        };
+    (is_one_time && (1..=12).contains(&hour)).then_some(Face { hour, minute, start, end })
+}
+
+/// Minutes as a clock shows them: `05`, "oh five", `30`, "thirty".
+fn two_digit_minutes(start: Cursor) -> Option<(u64, Cursor)> {
+    let (digits, end) = start.skip_spaces().digits();
+    if digits.len() == 2 {
+        return Some((digits.parse().ok().filter(|&minute| minute < 60)?, end));
+    }
+    let after_oh = start.eat_any(&["oh", "o"]);
+    let number = english::below_hundred(after_oh.unwrap_or(start)).filter(Value::is_bare)?;
+    let minute = number.whole().filter(|&minute| minute < 60 && after_oh.is_some() == (minute < 10))?;
+    Some((minute, start.to(number.core.end)))
+}
+
+fn continues_list(after_item: Cursor) -> bool {
+    let next = after_item.eat(",").unwrap_or(after_item).skip_spaces();
+    next.is_at_digit()
+        || next.word().is_some_and(|(word, _)| matches!(word, "or" | "and") || english::may_start_value(word))
 }
 
 fn after_colon(cursor: Cursor) -> Option<(u64, Cursor)> {

@@ -25,6 +25,7 @@ pub(crate) use self::{
     english::cardinal,
     figures::is_multiplier,
     range::is_range_word,
+    spelled_digits::digit_by_sound,
     symbols::symbolic_copies,
     units::Currency,
     value::{Quantity, Unit, Value},
@@ -50,7 +51,7 @@ pub(crate) fn scan(folded: &Rewritten, is_recognised: bool) -> Vec<Value> {
             cursor = skipped;
             continue;
         };
-        let mut value = clock::read(cursor, &numeral).unwrap_or_else(|| units::attach(cursor, numeral));
+        let mut value = clock::read(cursor, &numeral, is_recognised).unwrap_or_else(|| units::attach(cursor, numeral));
         // Two values may share the sign between them.
         value.span.start = value.span.start.max(values.last().map_or(0, |previous| previous.span.end));
         value.core.start = value.core.start.max(value.span.start);

@@ -29,6 +29,17 @@ pub(super) fn digit(word: &str) -> Option<char> {
     }
 }
 
+/// The digit that sounds like `word`, for which a recogniser may have written it.
+pub(crate) fn digit_by_sound(word: &str) -> Option<char> {
+    match word {
+        "won" => Some('1'),
+        "to" | "too" => Some('2'),
+        "for" => Some('4'),
+        "ate" => Some('8'),
+        _ => None,
+    }
+}
+
 /// A digit and how many times it is meant.
 fn group(start: Cursor) -> Option<(char, usize, Cursor)> {
     let (times, start) = match start.word()? {
@@ -48,14 +59,12 @@ fn bridge(start: Cursor, is_recognised: bool) -> Option<(String, Cursor)> {
         && let comma = end.eat(",")
         && let Some((word, after)) = comma.unwrap_or(end).word()
     {
-        digits.push(match word {
-            "oh" if comma.is_some() && after.eat(",").is_some() => '0',
-            "won" if is_recognised => '1',
-            "to" | "too" if is_recognised => '2',
-            "for" if is_recognised => '4',
-            "ate" if is_recognised => '8',
-            _ => break,
-        });
+        let digit = match word {
+            "oh" if comma.is_some() && after.eat(",").is_some() => Some('0'),
+            _ => digit_by_sound(word).filter(|_| is_recognised),
+        };
+        let Some(digit) = digit else { break };
+        digits.push(digit);
         end = after;
     }
     (!digits.is_empty()).then(|| (digits, end.eat(",").unwrap_or(end)))

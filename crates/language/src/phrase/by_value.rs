@@ -14,6 +14,8 @@ pub(super) const SHORTEST_STRING: usize = 3;
 const ANY_GROUPING: usize = 5;
 /// From this length, a string may come after an area or country code.
 pub(super) const PHONE_LENGTH: usize = 7;
+/// A North American number with its area code. One digit fewer is no number at all.
+const FULL_PHONE_LENGTH: usize = 10;
 
 /// Values that were matched as one thing.
 struct Stretch {
@@ -98,13 +100,26 @@ impl Search<'_> {
         let has_country_code = phrase[..chain[0].span.start].ends_with('+') || chain.len() > 1 && digits.len() > 10;
         let national = ["1", "86"].iter().find_map(|code| digits.strip_prefix(code).filter(|rest| is_code(code, rest)));
         let is_code_apart = chain.len() == 1 || chain[0].core.len() <= 2;
-        let end = self
-            .end_of_digits(&digits, heard)
-            .or_else(|| self.end_of_digits(national.filter(|_| has_country_code && is_code_apart)?, heard))?;
-        Some((
-            Stretch::of(wanted_values, wanted..wanted + chain.len()),
-            Stretch::of(self.utterance.values(), heard..end),
-        ))
+        let find = |digits: &str| {
+            let end = self.end_of_digits(digits, heard);
+            end.map(|end| Stretch::of(self.utterance.values(), heard..end)).or_else(|| self.led_by_word(digits, heard))
+        };
+        let found = find(&digits).or_else(|| find(national.filter(|_| has_country_code && is_code_apart)?))?;
+        Some((Stretch::of(wanted_values, wanted..wanted + chain.len()), found))
+    }
+
+    /// A phone number whose first digit a recogniser wrote as the word that sounds the same: "text to 16-766-6012".
+    fn led_by_word(&self, digits: &str, first: usize) -> Option<Stretch> {
+        if !self.utterance.is_recognised() || digits.len() != FULL_PHONE_LENGTH {
+            return None;
+        }
+        let (text, values) = (self.utterance.folded(), self.utterance.values());
+        let before = text[..values[first].span.start].trim_end_matches([' ', ',', '-']);
+        let start = before.trim_end_matches(|c: char| c.is_ascii_lowercase()).len();
+        let rest = digits.strip_prefix(numbers::digit_by_sound(&before[start..])?)?;
+        let chain = numbers::chains(text, &values[first..]).next()?;
+        let Stretch { span, next } = Stretch::of(values, first..first + chain.len());
+        (numbers::digits_of(chain)? == rest).then_some(Stretch { span: start..span.end, next })
     }
 
     /// The index after the utterance's values, from `first` on, that spell `digits`.

@@ -181,6 +181,56 @@ fn a_recognisers_spelling_is_not_held_against_the_speaker() {
 }
 
 #[test]
+fn a_time_that_a_recogniser_split_is_one_time_unless_it_may_be_two() {
+    check(
+        Utterance::recognised,
+        &[
+            (
+                "5:10 PM",
+                &["How about five, ten pm, with Doctor Patel?", "Booked for 5 10 p.m."],
+                &[
+                    "open 5-10 pm",
+                    "May 5, 10 pm",
+                    "May 5 10 pm",
+                    "a table for five, ten pm",
+                    "at 5, 10 pm or 11 pm",
+                    "at 5 10 am",
+                ],
+            ),
+            ("10 PM", &["open 5-10 pm", "May 5, 10 pm", "at 5, 10 pm or 11 pm"], &["at 12 10 p.m.", "by five, ten pm"]),
+            ("10:10 AM", &["an opening a 10-10 AM on Thursday"], &["10-10 PM"]),
+            ("9:45 AM", &["9-45 AM", "nine, forty-five a.m.", "9. 45 am"], &["9-45 in the morning"]),
+            ("2:05 PM", &["2 05 pm", "two, oh five pm"], &["2 or 5 p.m.", "2-5 pm", "two, five pm"]),
+        ],
+    );
+    check(Utterance::written, &[("5:10 PM", &[], &["at 5, 10 pm"])]);
+}
+
+#[test]
+fn a_word_is_a_phone_numbers_first_digit_only_when_that_digit_is_missing() {
+    check(
+        Utterance::recognised,
+        &[
+            (
+                "216-766-6012",
+                &["We will text to 167666012 when ready", "text to 1-6-7-6-6-6-0-1-2"],
+                &[
+                    "text 167666012",
+                    "text for 167666012",
+                    "text to 167-666-0125",
+                    "text to 167666012 5",
+                    "a photo 167666012",
+                ],
+            ),
+            ("call 415-555-0137", &["Call for one five, five five five, oh one three seven."], &[]),
+            ("415-555-0137", &[], &["for 515-555-0137"]),
+            ("4555", &[], &["for 555"]),
+        ],
+    );
+    check(Utterance::written, &[("216-766-6012", &[], &["text to 167666012"])]);
+}
+
+#[test]
 fn rival_values_are_those_of_the_phrases_kind() {
     let speech =
         "It's fifty-nine dollars or $1,250.50, 10% off, at three thirty pm. Call four one five, 555-0137. One moment.";
