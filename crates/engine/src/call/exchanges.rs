@@ -173,16 +173,18 @@ impl Scribe<'_> {
         turn.prompt.step().map_or(self.script.settings.greeting_timing, |index| self.script.turns[index].step.timing)
     }
 
-    /// A caller with no script has no last turn, so an agent may end that call by saying goodbye.
+    /// A caller with no script has no last turn, so an agent may end that call once either has said goodbye.
     fn took_leave(&self, exchanges: &[Exchange]) -> bool {
         let scripted = self.script.turns.len() - self.script.improvised.len();
-        let last_words = exchanges.last().filter(|last| last.index >= scripted).and_then(|last| last.reply.as_ref());
+        let last = exchanges.last().filter(|last| last.index >= scripted);
+        let last_words =
+            last.and_then(|last| Some([&self.script.turns[last.index].shown, &last.reply.as_ref()?.spoken]));
         self.finished.call.end == End::AgentHungUp
-            && last_words.is_some_and(|reply| Mention::Farewell.is_in(&Utterance::recognised(&reply.spoken)))
+            && last_words.into_iter().flatten().any(|words| Mention::Farewell.is_in(&Utterance::recognised(words)))
     }
 
     fn gave_up_on(&self, part: &Part) -> bool {
-        self.finished.call.end == End::AgentHungUp && matches!(part, Part::Open(decision) if *decision > SLOW_DECISION)
+        self.finished.call.end == End::AgentHungUp && matches!(part, Part::Open { wait, .. } if *wait > SLOW_DECISION)
     }
 
     /// Accounts for a call in which no turn went wrong, if it left turns untaken or never held a word.
@@ -195,14 +197,14 @@ impl Scribe<'_> {
         }
         let fault = match part {
             Part::Failed(fault) => fault.clone(),
-            Part::Done if next == self.script.turns.len() => return,
+            Part::Done | Part::Open { has_more: false, .. } if next == self.script.turns.len() => return,
             _ if self.ran_out_of_time => {
-                let due = scripted + usize::from(matches!(part, Part::Open(_)));
+                let due = scripted + usize::from(matches!(part, Part::Open { .. }));
                 return exchanges.extend((next..due).map(|index| Exchange { index, ..Exchange::default() }));
             }
             _ if self.took_leave(exchanges) => return,
-            Part::Open(decision) if self.gave_up_on(part) => {
-                Fault::new(FaultKind::Caller, format!("it took {} to decide, and the agent hung up", shown(*decision)))
+            Part::Open { wait, .. } if self.gave_up_on(part) => {
+                Fault::new(FaultKind::Caller, format!("it took {} to decide, and the agent hung up", shown(*wait)))
             }
             _ => self.ending_fault(last_turn),
         };

@@ -30,8 +30,13 @@ pub(super) struct Followed {
 pub(super) enum Part {
     /// It was played out, or there was none.
     Done,
-    /// The caller had more to say. It took this long over its last decision.
-    Open(Duration),
+    /// The caller had not hung up.
+    Open {
+        /// How long it has kept the agent waiting since it last finished a turn.
+        wait: Duration,
+        /// Whether it had turns left after those that it last decided on.
+        has_more: bool,
+    },
     Failed(Fault),
 }
 
@@ -52,7 +57,7 @@ pub(super) async fn follow(live: &mut LiveCall, script: Script, agent: &CallAgen
         control.end_script();
     }
     let ear = Ear::new(script.listener.clone(), control.clone(), job);
-    let part = if improviser.is_some() { Part::Open(Duration::ZERO) } else { Part::Done };
+    let part = if improviser.is_some() { Part::Open { wait: Duration::ZERO, has_more: true } } else { Part::Done };
     let account = Account { turns: Vec::new(), script, part };
     let mut follower = Follower { agent, job, control, ear, improviser, unheard: Vec::new(), steps_ended: 0, account };
     follower.until_the_end(live).await;
@@ -112,6 +117,9 @@ impl Follower<'_> {
                 evidence = Some(fetched.unwrap_or_else(|| Err(Fault::new(FaultKind::Evidence, "stopped"))));
             }
             self.steps_ended = index + 1;
+            if let (Part::Open { wait, .. }, false) = (&mut self.account.part, turn.ending == Ending::HungUpOnCaller) {
+                *wait = Duration::ZERO;
+            }
             self.job.emit(record::Event::TurnEnded);
         }
         self.unheard.push((turn, evidence));
@@ -125,10 +133,13 @@ impl Follower<'_> {
         let new = &self.account.script.turns[first_new..];
         self.account.part = match decided {
             Ok(()) if new.is_empty() => Part::Done,
-            Ok(()) => Part::Open(began.elapsed()),
+            Ok(()) => Part::Open {
+                wait: began.elapsed(),
+                has_more: self.improviser.as_ref().is_some_and(Improviser::has_turns_left),
+            },
             Err(fault) => Part::Failed(fault),
         };
-        if let (Part::Open(_), [first, ..]) = (&self.account.part, new) {
+        if let (Part::Open { .. }, [first, ..]) = (&self.account.part, new) {
             self.job.tell(Role::Customer, &first.shown);
             new.iter().for_each(|turn| self.control.queue(turn.step.clone()));
         } else {

@@ -23,6 +23,10 @@ impl<'a> Improviser<'a> {
         Some(Self { caller: callers(), brief, job, is_call, turns_taken: 0 })
     }
 
+    pub(crate) fn has_turns_left(&self) -> bool {
+        self.turns_taken < self.brief.max_turns
+    }
+
     /// The caller's next one or two turns, or none if it has finished.
     pub(crate) async fn next(&mut self, messages: &[Message]) -> Result<Vec<Turn>, Fault> {
         let (job, turns_left) = (self.job, self.brief.max_turns - self.turns_taken);

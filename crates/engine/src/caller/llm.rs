@@ -70,7 +70,8 @@ fn schema(situation: &Situation<'_>) -> Value {
     let mut actions = vec!["speak"];
     actions.extend(["interrupt", "silence", "press"].iter().filter(|_| situation.is_call));
     actions.extend((situation.turns_taken > 0).then_some("hang_up"));
-    let mut properties = json!({"action": {"type": "string", "enum": actions}, "text": {"type": "string", "maxLength": MAX_LINE_CHARS}});
+    let mut properties =
+        json!({"action": {"type": "string", "enum": actions}, "text": {"type": "string", "maxLength": MAX_LINE_CHARS}});
     if situation.is_call {
         properties["ms"] = json!({"type": "integer"});
         properties["interruption"] = json!({"type": "string"});

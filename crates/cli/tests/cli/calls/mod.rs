@@ -6,6 +6,7 @@ mod doctor;
 mod evidence;
 mod flags;
 mod hosted;
+mod improvising;
 mod interruptions;
 mod models;
 mod recheck;
