@@ -11,20 +11,11 @@ const MAX_PAUSE: Duration = Duration::from_millis(1000);
 /// Keeps soft sounds at the edges of words.
 const MARGIN: Duration = Duration::from_millis(150);
 const WINDOW: Duration = Duration::from_millis(100);
-/// Sound within 25 dB of the speech may be more of it.
-const AUDIBLE_SHARE_OF_POWER: f64 = 0.003;
 
-/// The voice detector only says which passages to keep, since it can miss some words of a flat, low voice.
 pub(super) fn with_speech(clip: &Clip) -> Vec<Span> {
     let speech = audio::speech_spans(clip);
-    let speech_power = speech.iter().map(|&span| power(clip, span)).sum::<f64>() / speech.len().max(1) as f64;
-    let windows = windows(Span { start: Duration::ZERO, end: clip.duration() + WINDOW }, WINDOW, WINDOW);
-    let audible: Vec<_> = windows
-        .filter(|&window| overlaps(&speech, window) || power(clip, window) > speech_power * AUDIBLE_SHARE_OF_POWER)
-        .collect();
-
     let mut pieces = Vec::new();
-    for passage in audible.chunk_by(|before, after| after.start - before.end <= MAX_PAUSE) {
+    for passage in speech.chunk_by(|before, after| after.start.saturating_sub(before.end) <= MAX_PAUSE) {
         let (mut start, end) = (passage[0].start.saturating_sub(MARGIN), passage[passage.len() - 1].end + MARGIN);
         while end - start > MAX_PIECE {
             let cut = quietest(
@@ -36,7 +27,6 @@ pub(super) fn with_speech(clip: &Clip) -> Vec<Span> {
         }
         pieces.push(Span { start, end });
     }
-    pieces.retain(|&piece| overlaps(&speech, piece));
     pieces
 }
 
@@ -49,10 +39,6 @@ fn quietest(clip: &Clip, within: Span) -> Duration {
 fn windows(within: Span, length: Duration, step: Duration) -> impl Iterator<Item = Span> {
     let starts = std::iter::successors(Some(within.start), move |start| Some(*start + step));
     starts.map(move |start| Span { start, end: start + length }).take_while(move |window| window.end <= within.end)
-}
-
-fn overlaps(sorted: &[Span], other: Span) -> bool {
-    sorted.get(sorted.partition_point(|span| span.end <= other.start)).is_some_and(|span| span.start < other.end)
 }
 
 fn power(clip: &Clip, span: Span) -> f64 {
