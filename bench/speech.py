@@ -19,6 +19,7 @@ import subprocess
 import tempfile
 import time
 import wave
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,10 @@ class Program:
     def contain(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """For each recognised text and phrase, whether a check would find the phrase."""
         return self.ask([{"contains": {"heard": heard, "phrase": phrase}} for heard, phrase in pairs])[0]
+
+    def rivals(self, pairs: Sequence[tuple[str, str]]) -> list[list[str]]:
+        """For each recognised text and phrase, the values heard that are of the phrase's kind."""
+        return self.ask([{"rivals": {"heard": heard, "phrase": phrase}} for heard, phrase in pairs])[0]
 
 
 def edit_distance(said: Sequence[str], heard: Sequence[str]) -> int:
@@ -258,10 +263,32 @@ def replies(templates: dict[Any, list[str]], count: int, seed: int) -> list[Repl
     return made
 
 
+def verdicts(program: Program, transcripts: list[list[str]], checks: list[tuple[int, str]]) -> list[str]:
+    """How `must_contain_any` ends for each reply's index and value, given each listener's transcripts."""
+    pairs = [[(heard[index], value) for index, value in checks] for heard in transcripts]
+    found = zip(*map(program.contain, pairs), strict=True)
+    rivals = zip(*map(program.rivals, pairs), strict=True)
+
+    def verdict(first: str, hits: Sequence[bool], values: Sequence[list[str]]) -> str:
+        if not first:  # A reply with no words gets no second opinion.
+            return "failed"
+        if any(hits):
+            return "passed"
+        return "inconclusive" if any(other != values[0] for other in values) else "failed"
+
+    cases = zip(pairs[0], found, rivals, strict=True)
+    return [verdict(first, hits, values) for (first, _), hits, values in cases]
+
+
+def tally(outcomes: list[str]) -> str:
+    counts = Counter(outcomes)
+    return ", ".join(f"{counts[name]} {name}" for name in ("passed", "inconclusive", "failed"))
+
+
 def hear_replies(
     program: Program, locale: str, spoken: list[Reply], voices: list[str], listeners: list[str], verbose: bool
 ) -> list[list[str]]:
-    """Prints how the values fare, and returns what each listener heard. A check passes if any listener agrees."""
+    """Prints how the values fare, and returns what each listener heard."""
     with tempfile.TemporaryDirectory() as folder:
         wavs = [Path(folder, f"{index}.wav") for index in range(len(spoken))]
         # Each voice takes three replies in a row, one of each kind.
@@ -270,23 +297,18 @@ def hear_replies(
         program.ask([{"say": {"locale": locale, "voice": v, "text": r.text, "wav": str(w)}} for r, v, w in lines])
         results = [program.hear(listener, locale, wavs) for listener in listeners]
 
+    transcripts = [heard for heard, _ in results]
+    right = [(index, reply.right) for index, reply in enumerate(spoken)]
     wrong = [(index, value) for index, reply in enumerate(spoken) for value in reply.wrong]
-    missed, accepted = set(range(len(spoken))), set[tuple[int, str]]()
     for listener, (heard, seconds) in zip(listeners, results, strict=True):
-        found = program.contain([(text, reply.right) for text, reply in zip(heard, spoken, strict=True)])
-        fooled = program.contain([(heard[index], value) for index, value in wrong])
-        misses = {index for index, passed in enumerate(found) if not passed}
-        mistakes = {case for case, passed in zip(wrong, fooled, strict=True) if passed}
-        missed, accepted = missed & misses, accepted | mistakes
-        print(f"  {listener:14} alone: {len(misses)} right missed, {len(mistakes)} wrong passed, {seconds:.0f} CPU s")
-        for index in sorted(misses) if verbose else []:
-            print(f"    missed {spoken[index].right} from {speakers[index]}: {heard[index]}")
-        for index, value in sorted(mistakes):
-            print(f"    passed {value} for {spoken[index].right} from {speakers[index]}: {heard[index]}")
-    print(f"  together: {len(missed)} of {len(spoken)} right missed, {len(accepted)} of {len(wrong)} wrong passed")
-    for voice in voices:
-        print(f"    {voice}: {sum(speakers[index] == voice for index in missed)} of {speakers.count(voice)} missed")
-    return [heard for heard, _ in results]
+        print(f"  {listener:14} alone: {verdicts(program, [heard], right).count('passed')} right, {seconds:.0f} CPU s")
+    for name, checks in ("right", right), ("wrong", wrong):
+        outcomes = verdicts(program, transcripts, checks)
+        print(f"  {len(checks)} {name} values: {tally(outcomes)}")
+        for (index, value), outcome in zip(checks, outcomes, strict=True):
+            if verbose and (outcome == "passed") != (name == "right"):
+                print(f"    {value} {outcome} from {speakers[index]}: {[heard[index] for heard in transcripts]}")
+    return transcripts
 
 
 def values(program: Program, options: argparse.Namespace) -> None:
