@@ -9,6 +9,8 @@ use crate::{
 
 const SHORTEST: usize = 7;
 const LONGEST_PHONE: usize = 15;
+/// More than the longest card number has when it is read digit by digit.
+const MOST_GROUPS: usize = 32;
 
 /// The lengths of the groups in which phone numbers are written, the longest forms first.
 const PHONE_SHAPES: &[&[usize]] = &[
@@ -63,17 +65,18 @@ pub(crate) fn identifiers(utterance: &Utterance) -> Vec<(Identifier, Range<usize
             add(kind, chain);
             continue;
         }
-        // In writing, a comma starts another number.
-        for mut groups in chain.chunk_by(|first, second| !gap(text, first, second).contains([',', '、'])) {
-            while !groups.is_empty() {
-                let identifier = written(text, groups);
-                if let Some((kind, length)) = identifier {
-                    add(kind, &groups[..length]);
-                }
-                let skipped =
-                    || groups.chunk_by(|first, second| is_tight(text, first, second)).next().map_or(1, <[_]>::len);
-                groups = &groups[identifier.map_or_else(skipped, |(_, length)| length)..];
+        let mut groups = chain;
+        while !groups.is_empty() {
+            let near = &groups[..groups.len().min(MOST_GROUPS)];
+            // In writing, a comma starts another number.
+            let unbroken = near.chunk_by(|first, second| !gap(text, first, second).contains([',', '、'])).next();
+            let identifier = unbroken.and_then(|groups| written(text, groups)).or_else(|| dictated(text, near));
+            if let Some((kind, length)) = identifier {
+                add(kind, &groups[..length]);
             }
+            let skipped =
+                || groups.chunk_by(|first, second| is_tight(text, first, second)).next().map_or(1, <[_]>::len);
+            groups = &groups[identifier.map_or_else(skipped, |(_, length)| length)..];
         }
     }
     found
@@ -90,8 +93,38 @@ fn said(text: &str, chain: &[Value]) -> Option<Identifier> {
     // "One eight hundred, five five five..." has few round numbers, and a list of prices has little else.
     let is_string = 2 * chain.iter().filter(is_read_out).count() > chain.len();
     let has_long_figure = chain.iter().any(|value| is_figure(text, value) && value.core.len() >= SHORTEST);
-    let kind = if length <= 13 && length != 9 { Identifier::Phone } else { Identifier::Other };
-    (length >= SHORTEST && is_string && !has_long_figure).then_some(kind)
+    (length >= SHORTEST && is_string && !has_long_figure).then_some(kind_by_length(length))
+}
+
+fn kind_by_length(digits: usize) -> Identifier {
+    if digits <= 13 && digits != 9 { Identifier::Phone } else { Identifier::Other }
+}
+
+/// Like [`written`], for figures that a recogniser broke at the speaker's pauses: `2 0 2 5 5 5…`, `202, 555, 0143`.
+fn dictated(text: &str, groups: &[Value]) -> Option<(Identifier, usize)> {
+    if groups.len() < 2 {
+        return None;
+    }
+    let is_cued = is_cued(&text[..groups[0].span.start]);
+    let is_single = |value: &&Value| value.core.len() == 1;
+    let is_padded = |value: &Value| value.core.len() > 1 && text[value.core.clone()].starts_with('0');
+    let rises = |groups: &[Value]| groups.is_sorted_by(|first, second| first.whole() < second.whole());
+    let is_round = |value: &Value| !is_padded(value) && value.whole().is_some_and(|n| matches!(n % 10, 0 | 5 | 8 | 9));
+    let is_price_list = |groups: &[Value]| !is_cued && groups.iter().all(is_round);
+
+    let digits = numbers::digits_of(groups)?;
+    let is_whole_phone = (digits.len() == 10 || digits.len() == 11 && digits.starts_with('1'))
+        && !groups.windows(2).any(|pair| is_tight(text, &pair[0], &pair[1]))
+        && !rises(groups)
+        && (is_cued || groups.iter().any(is_padded) || 2 * groups.iter().filter(is_single).count() > groups.len());
+    let singles = groups.iter().take_while(is_single).count();
+    if is_whole_phone {
+        Some((Identifier::Phone, groups.len()))
+    } else if singles >= SHORTEST && !rises(&groups[..singles]) {
+        Some((kind_by_length(singles), singles))
+    } else {
+        written(text, groups).filter(|&(_, length)| length >= 3 && !is_price_list(&groups[..length]))
+    }
 }
 
 /// The identifier that `groups` starts with, and how many groups it takes.

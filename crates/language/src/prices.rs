@@ -16,6 +16,52 @@ const COUNTED: &[&str] = &[
     "course", "item", "mile", "km", "sq", "sqm", "square", "x",
 ];
 
+const FREE: &[&str] = &[
+    "free",
+    "no charge",
+    "no extra charge",
+    "no additional charge",
+    "no cost",
+    "no extra cost",
+    "no fee",
+    "without charge",
+    "complimentary",
+    "on the house",
+    "免费",
+    "不收费",
+    "不要钱",
+    "不收取费用",
+];
+/// Words before one of those that deny it or give it another sense.
+const NOT_FREE_BEFORE: &[&str] = &[
+    "not",
+    "isn't",
+    "aren't",
+    "no",
+    "never",
+    "no longer",
+    "feel",
+    "toll",
+    "pain",
+    "gluten",
+    "sugar",
+    "stress",
+    "hassle",
+    "smoke",
+    "interest",
+    "i'm",
+    "am",
+    "we're",
+    "you're",
+    "不",
+    "不是",
+    "非",
+    "没有",
+    "无",
+    "不能",
+    "不提供",
+];
+
 /// An amount of money that was quoted. It is displayed as it was written.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Price {
@@ -54,12 +100,9 @@ impl PriceList {
             let last = &range[range.len() - 1];
             matches!(last.unit, Unit::Money(_)) || last.is_bare() && !last.is_doubtful && !is_count(text.folded(), last)
         });
-        if ["free", "免费"].iter().any(|word| text.folded().contains(word)) {
-            self.0.insert(Band { low: Amount::ZERO, high: Amount::ZERO, currency: None });
-        }
     }
 
-    /// Adds what is plainly money, or a stated budget, in other facts or in the caller's words.
+    /// Adds what is plainly money, or a stated budget, in other facts or in the caller's words. "Free" is zero.
     pub fn add_text(&mut self, text: &str) {
         self.add(&Utterance::written(text), |range| range.iter().all(is_money));
     }
@@ -75,6 +118,9 @@ impl PriceList {
     }
 
     fn add(&mut self, text: &Utterance, is_price: impl Fn(&[Value]) -> bool) {
+        if says_free(text.folded()) {
+            self.0.insert(Band { low: Amount::ZERO, high: Amount::ZERO, currency: None });
+        }
         for range in text.values().chunk_by(|_, next| next.ends_range).filter(|range| is_price(range)) {
             let first_reading = |value| readings(value).next();
             if let [low, high] = range
@@ -94,6 +140,21 @@ impl Band {
         let is_same_currency = self.currency.zip(other.currency).is_none_or(|(ours, theirs)| ours == theirs);
         is_same_currency && self.low <= other.high && other.low <= self.high
     }
+}
+
+/// Whether folded `text` states that something costs nothing. A question states nothing.
+fn says_free(text: &str) -> bool {
+    let sentences = text.split_inclusive(['.', '?', '!', '。', '吗']);
+    sentences.filter(|sentence| !sentence.ends_with(['?', '吗'])).any(|sentence| {
+        FREE.iter().filter(|word| sentence.contains(**word)).flat_map(|word| sentence.match_indices(word)).any(
+            |(at, word)| {
+                let start = Cursor::new(sentence, at);
+                let is_joined =
+                    start.before().ends_with(|c: char| c.is_ascii_lowercase() || c == '-') && word.is_ascii();
+                start.eat(word).is_some() && !is_joined && start.back_over_any(NOT_FREE_BEFORE).is_none()
+            },
+        )
+    })
 }
 
 fn is_money(value: &Value) -> bool {

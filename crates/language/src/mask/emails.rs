@@ -11,7 +11,33 @@ const PROVIDERS: &[&str] =
     &["gmail", "outlook", "hotmail", "yahoo", "icloud", "aol", "proton", "protonmail", "qq", "163", "126", "foxmail"];
 
 /// "Find us at example dot com" names a website.
-const NOT_NAMES: &[&str] = &["us", "me", "them", "is", "online", "website", "site", "page", "available", "form"];
+const NOT_NAMES: &[&str] = &[
+    "us",
+    "me",
+    "them",
+    "is",
+    "online",
+    "website",
+    "site",
+    "page",
+    "available",
+    "form",
+    "are",
+    "it",
+    "more",
+    "out",
+    "up",
+    "in",
+    "book",
+    "look",
+    "portal",
+    "details",
+    "found",
+    "listed",
+    "menu",
+    "prices",
+    "appointment",
+];
 
 /// The addresses in folded `text`.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
@@ -30,7 +56,9 @@ fn around(text: &str, at: usize, sign: &str) -> Option<Range<usize>> {
         " at " => {
             let is_provider = Cursor::new(domain, 0).eat_any(PROVIDERS).is_some();
             let is_announced = ["mail", "邮箱", "send"].iter().any(|cue| before.contains(cue));
-            !NOT_NAMES.contains(&name) && (is_provider || is_announced || name.contains(['.', ' ']))
+            // The "re" of "we're at example dot com" is no name.
+            let is_said = domain.contains(" dot ") && !before[..before.len() - name.len()].ends_with('\'');
+            !NOT_NAMES.contains(&name) && (is_provider || is_announced || is_said || name.contains(['.', ' ']))
         }
         _ => true,
     };

@@ -1,6 +1,6 @@
 //! Numbers in Chinese characters, alone or after digits: 五百九十九, 两千五, 1万2, 幺三八.
 
-use super::{Amount, Cursor, Quantity, Unit, Value, clock, units};
+use super::{Amount, Cursor, Quantity, Unit, Value, clock, discount, units};
 
 /// What is counted. A lone numeral is a number before one of these, and part of a word in 一定, 三亚 or 十分.
 const MEASURE_WORDS: &[&str] = &[
@@ -73,6 +73,9 @@ pub(super) fn read(start: Cursor) -> Option<Value> {
         return None;
     }
     let (digits, end) = digit_run(start);
+    if digits.len() == 2 && discount::sign_after(end).is_some() {
+        return Some(Value::of_amount(start.at..end.at, Amount::parse(&digits)?));
+    }
     if digits.len() > 2 || digits.len() == 2 && (digits.contains('0') || end.before()[start.at..].contains('幺')) {
         return Some(Value::new(start.at..end.at, Quantity::Digits(digits.into())));
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Amount, Cursor, Quantity, Unit, Value, chinese, english, units};
+use super::{Amount, Cursor, Quantity, Unit, Value, chinese, english, price_cues, units};
 
 const HALF_DAY: u64 = 12 * 60;
 const DAY: u64 = 2 * HALF_DAY;
@@ -40,6 +40,14 @@ const PERIODS_AFTER: &[(Period, &[&str])] = &[
     (Period::Afternoon, &["in the afternoon", "in the evening"]),
     (Period::Night, &["at night", "midnight"]),
 ];
+
+const PARTS_OF_DAY: &[(Period, &[&str])] = &[
+    (Period::Morning, &["morning"]),
+    (Period::Afternoon, &["afternoon", "evening"]),
+    (Period::Night, &["tonight", "night"]),
+];
+const DAYS: &[&str] =
+    &["this", "that", "tomorrow", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 impl Clock {
     pub(super) fn exact(hour: u64, minute: u64) -> Self {
@@ -108,23 +116,45 @@ pub(super) fn read(start: Cursor, numeral: &Value, is_recognised: bool) -> Optio
     let end = o_clock.or_else(|| face.as_ref().and_then(|_| end.eat_any(&["钟", "整"]))).unwrap_or(end);
     let after = PERIODS_AFTER.iter().find_map(|(period, words)| Some((*period, end.eat_any(words)?)));
     let before = face.as_ref().and_then(|_| period_before(start));
+    let part_of_day = part_of_day(start.to(core.start), end);
+    // "A table for 4 tonight" holds no time.
+    let is_hour = || {
+        let is_introduced = start.back_over_any(&["at", "by", "until", "till", "before", "after"]).is_some();
+        matches!(numeral.quantity, Quantity::Pair(..))
+            || is_introduced && (is_recognised || numeral.amount() < Some(Amount::whole(13)))
+    };
     let (hour, minute) = match face {
         // 便宜一点 is "a little cheaper".
         Some(_) if &end.before()[start.at..] == "一点" && before.is_none() && !is_in_range(start, end) => {
             return None;
         }
         Some(face) => (face.hour, face.minute),
-        None if after.is_some() || o_clock.is_some() => hour_and_minute(numeral.amount()?)?,
+        None if after.is_some() || o_clock.is_some() || part_of_day.is_some() && is_hour() => {
+            hour_and_minute(numeral.amount()?)?
+        }
         None => return None,
     };
     let is_24_hour = start.rest().starts_with('0').then_some(Period::Morning);
-    let clock = Clock::new(hour, minute, after.or(before).map(|(period, _)| period).or(is_24_hour))?;
+    let clock = Clock::new(hour, minute, after.or(before).map(|(period, _)| period).or(part_of_day).or(is_24_hour))?;
     let span = before.map_or(core.start, |(_, start)| start.at)..after.map_or(end, |(_, end)| end).at;
     Some(Value { span, ..Value::new(core, Quantity::Clock(clock)) })
 }
 
 pub(super) fn period_before(start: Cursor) -> Option<(Period, Cursor)> {
     PERIODS_BEFORE.iter().find_map(|(period, words)| Some((*period, start.back_over_any(words)?)))
+}
+
+/// "3:30 this afternoon", "tomorrow morning at 9". The words also name a day, so they stay outside the time's span.
+fn part_of_day(start: Cursor, end: Cursor) -> Option<Period> {
+    let after_day = end.eat("on").unwrap_or(end).eat_any(DAYS).or(end.eat("tonight").map(|_| end));
+    let following = PARTS_OF_DAY.iter().find(|(_, words)| after_day.is_some_and(|day| day.eat_any(words).is_some()));
+    let leading = || {
+        let at = start.back_over("at").filter(|_| price_cues::counts_nothing(end))?;
+        PARTS_OF_DAY
+            .iter()
+            .find(|(_, words)| at.back_over_any(words).is_some_and(|part| part.back_over("good").is_none()))
+    };
+    following.or_else(leading).map(|(period, _)| *period)
 }
 
 /// Hours and minutes in a form that only a time has.

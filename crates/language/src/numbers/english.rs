@@ -1,6 +1,6 @@
 //! Numbers in English words.
 
-use super::{Amount, Clock, Cursor, Quantity, Unit, Value, spelled_digits};
+use super::{Amount, Clock, Cursor, Quantity, Unit, Value, price_cues, spelled_digits};
 
 /// Nouns after which "two thirty" is two things of thirty each.
 const SINGULAR_UNITS: &[&str] = &["second", "minute", "hour", "day", "week", "month", "year", "dollar", "percent"];
@@ -132,8 +132,9 @@ pub(super) fn below_hundred(start: Cursor) -> Option<Value> {
 
 pub(super) fn multiplier_at(cursor: Cursor) -> Option<(u64, Cursor)> {
     let (word, after) = cursor.word()?;
-    // "Two grand" is money, "two grand pianos" are not.
-    let is_adjective = word == "grand" && after.word().is_some_and(|(next, _)| !matches!(next, "a" | "per" | "for"));
+    // "Two grand" is money, "two grand pianos" and "a grand total" are not.
+    let is_adjective = word == "grand"
+        && (!price_cues::counts_nothing(after) || cursor.back_over("a").is_some() && after.eat("total").is_some());
     multiplier(word).filter(|_| !is_adjective).map(|scale| (scale, after))
 }
 

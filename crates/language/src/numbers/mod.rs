@@ -6,8 +6,10 @@ mod chinese;
 mod clock;
 mod cursor;
 mod date;
+mod discount;
 mod english;
 mod figures;
+mod implied_price;
 mod price_cues;
 mod range;
 mod spelled_digits;
@@ -59,6 +61,7 @@ pub(crate) fn scan(folded: &Rewritten, is_recognised: bool) -> Vec<Value> {
         values.push(value);
     }
     range::join(&folded.text, &mut values);
+    discount::to_tenths(&mut values);
     price_cues::mark(&folded.text, &mut values);
     values
 }

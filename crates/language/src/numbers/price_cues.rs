@@ -1,6 +1,6 @@
 //! Numbers that only the words around them make prices: "it costs 49", 只要599.
 
-use super::{Amount, Cursor, Quantity, Unit, Value, chinese};
+use super::{Amount, Cursor, Quantity, Unit, Value, chinese, implied_price::is_implied};
 
 const CUES: &[&str] = &[
     "cost", "costs", "costing", "price", "prices", "priced", "fee", "fees", "charges", "deposit", "budget", "价",
@@ -60,6 +60,8 @@ const FOLLOWERS: &[&str] = &[
     "a",
     "an",
     "each",
+    "apiece",
+    "out of pocket",
     "for",
     "plus",
     "and",
@@ -116,14 +118,21 @@ const FOLLOWERS: &[&str] = &[
 ];
 
 pub(super) fn mark(text: &str, values: &mut [Value]) {
-    for range in values.chunk_by_mut(|_, next| next.ends_range) {
+    let mut done = 0;
+    while done < values.len() {
+        let (earlier, rest) = values.split_at_mut(done);
+        let length = 1 + rest[1..].iter().take_while(|next| next.ends_range).count();
+        let (range, later) = rest.split_at_mut(length);
+        done += length;
         let (first, last) = (&range[0], &range[range.len() - 1]);
         let is_plain = |value: &Value| value.is_bare() && !matches!(value.quantity, Quantity::Digits(_));
         let is_candidate = range.len() <= 2 && range.iter().all(is_plain) && !last.is_doubtful
             || matches!(first.unit, Unit::Money(_)) && first.is_doubtful;
         if is_candidate
-            && (follows_cue(Cursor::new(text, first.span.start), last) || is_said_as_price(text, last))
             && last.stands_alone(text)
+            && (follows_cue(Cursor::new(text, first.span.start), last)
+                || is_said_as_price(text, last)
+                || first.is_bare() && is_implied(text, earlier, range, later))
         {
             for value in range {
                 value.is_doubtful = false;

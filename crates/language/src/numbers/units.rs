@@ -1,6 +1,6 @@
 //! Currencies and percent, before or after a number.
 
-use super::{Amount, Cursor, Quantity, Unit, Value, chinese, english};
+use super::{Amount, Cursor, Quantity, Unit, Value, chinese, discount, english, price_cues};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Currency {
@@ -67,6 +67,14 @@ pub(super) fn attach(start: Cursor, mut numeral: Value) -> Value {
     } else if let Some(after) = end.eat_any(&["%", "percent", "per cent", "per-cent"]) {
         numeral.span.end = after.at;
         numeral.unit = Unit::Percent;
+    } else if let Some(after) = discount::sign_after(end)
+        && before.is_none()
+        && numeral.amount().is_some_and(|amount| amount < Amount::whole(100))
+    {
+        numeral.span.end = after.at;
+        numeral.unit = Unit::Discount;
+    } else if is_figure_of_speech(start, end) {
+        numeral.is_doubtful = true;
     } else if let Some((currency, _)) = after.or(before) {
         numeral.span = before.map_or(start, |(_, sign)| sign).at..after.map_or(end, |(_, sign)| sign).at;
         numeral.unit = Unit::Money(Some(currency));
@@ -93,6 +101,18 @@ pub(super) fn currency_after(end: Cursor) -> Option<(Currency, Cursor)> {
         Some((*currency, end.eat_any(names).or_else(sign)?))
     });
     found.filter(|_| end.eat_any(NOT_MONEY).is_none())
+}
+
+/// "My two cents", "like a million bucks", "a million-dollar smile".
+fn is_figure_of_speech(start: Cursor, end: Cursor) -> bool {
+    match &end.before()[start.at..] {
+        "two" | "2" => {
+            let is_owned = || start.back_over_any(&["my", "your", "our", "his", "her", "their"]).is_some();
+            end.eat("cents").is_some_and(|after| is_owned() || after.eat_any(&["worth", "' worth"]).is_some())
+        }
+        "a million" => start.back_over("like").is_some() || end.eat_any(&["dollar smile", "dollar question"]).is_some(),
+        _ => false,
+    }
 }
 
 /// 块 also means "piece", and 一块 "together".
@@ -136,7 +156,9 @@ fn change_in_cents(end: Cursor) -> Option<(Amount, usize, usize)> {
     let is_unnamed = and.is_none()
         && cents >= 10
         && end.before().ends_with(['s', 'r'])
-        && !start.is_at_digit()
+        && price_cues::counts_nothing(after)
+        && !after.rest().starts_with(['%', ':'])
+        && !after.eat(",").is_some_and(Cursor::is_at_digit)
         && after.word().is_none_or(|(next, _)| matches!(next, "per" | "each" | "a" | "for" | "plus"));
     let named = after.eat_any(&["cents", "cent", "pence"]);
     named.or(is_unnamed.then_some(after)).map(|end| (Amount::hundredths(cents), after.at, end.at))

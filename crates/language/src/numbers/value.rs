@@ -38,6 +38,8 @@ pub(crate) enum Unit {
     None,
     Ordinal,
     Percent,
+    /// In tenths of the full price, as in 8.5折.
+    Discount,
     /// Without a currency when only the words around it make it a price.
     Money(Option<Currency>),
 }
@@ -103,6 +105,7 @@ impl fmt::Display for Value {
                 write!(f, "{before}{quantity:#}{after}")
             }
             Unit::Percent => write!(f, "{quantity}%"),
+            Unit::Discount => write!(f, "{quantity}折"),
             Unit::None | Unit::Ordinal | Unit::Money(None) => write!(f, "{quantity}"),
         }
     }

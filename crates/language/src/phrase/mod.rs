@@ -68,7 +68,9 @@ fn as_rival(wanted: &Value, heard: &Value, utterance: &Utterance) -> Option<Stri
         _ if heard.is_doubtful => None,
         (Quantity::Clock(_), ..) => same_value::as_clock(heard, utterance).as_ref().map(Clock::to_string),
         (_, Unit::Money(_), Unit::Money(None)) => Some(Value { unit: wanted.unit, ..heard.clone() }.to_string()),
-        (_, Unit::Money(_), Unit::Money(_)) | (_, Unit::Percent, Unit::Percent) => Some(heard.to_string()),
+        (_, Unit::Money(_), Unit::Money(_))
+        | (_, Unit::Percent, Unit::Percent)
+        | (_, Unit::Discount, Unit::Discount) => Some(heard.to_string()),
         (_, Unit::None | Unit::Ordinal, _) => heard.amount().map(|amount| amount.to_string()),
         _ => None,
     }
@@ -91,7 +93,7 @@ fn has_whole_occurrence(utterance: &Utterance, phrase: &Utterance) -> bool {
                 |value: &Value| number_around(utterance, start).is_some() || splits_word(value, text, start);
             let cuts_end = |value: &Value| {
                 number_around(utterance, end).is_some_and(|core| !omits_multiplier(value, core))
-                    || value.core.end == needle.len() && splits_word(value, text, end)
+                    || splits_word(value, text, end) && !is_plural_unit(value, &text[end..])
             };
             !opening.is_some_and(cuts_start) && !closing.is_some_and(cuts_end)
         })
@@ -104,7 +106,12 @@ fn number_around(utterance: &Utterance, offset: usize) -> Option<Range<usize>> {
     (value.core.start < offset).then(|| value.core.clone())
 }
 
-/// "Ten" is not in "often". An ordinal may go on, as "second" does in "seconds".
+/// "49 dollar" is in "49 dollars".
+fn is_plural_unit(value: &Value, rest: &str) -> bool {
+    value.core.end < value.span.end && numbers::Cursor::new(rest, 0).eat("s").is_some()
+}
+
+/// "Ten" is not in "often", nor "10 am" in "10 amenities". An ordinal may go on, as "second" does in "seconds".
 fn splits_word(value: &Value, text: &str, offset: usize) -> bool {
     let is_letter = |c: char| c.is_ascii_lowercase();
     value.unit != Unit::Ordinal && text[..offset].ends_with(is_letter) && text[offset..].starts_with(is_letter)

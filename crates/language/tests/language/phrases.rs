@@ -54,6 +54,9 @@ fn every_spelling_of_a_value_matches_every_other() {
         &["$49 per visit", "forty-nine dollars per visit"],
         &["30-minute visit", "thirty minute visit"],
         &["三房两厅", "3房2厅"],
+        &["八五折", "85折", "8.5折", "八点五折", "八十五折"],
+        &["五折", "5折", "5 折"],
+        &["75到85折", "7.5-8.5折"],
     ];
     let mut wrong = Vec::new();
     for group in spellings {
@@ -116,6 +119,68 @@ fn another_value_never_matches() {
             ("415-555-0137", &["+14155550137"], &["415-555-0138", "415-555-01370", "4 1 5 5 5 5 0 1 3 7 8"]),
             ("0137", &["555-0137"], &["137"]),
             ("$49 per visit", &[], &["$49 per hour", "$59 per visit, or $49"]),
+        ],
+    );
+}
+
+#[test]
+fn a_discount_is_not_in_another() {
+    check(
+        Utterance::written,
+        &[
+            ("五折", &["第二件5折", "周六五折"], &["八五折", "85折", "8.5折", "五五折"]),
+            ("5折", &["打五折"], &["八五折", "九点五折", "5元"]),
+            ("八折", &["七到八折"], &["八八折", "八五折", "8.8折", "88折"]),
+        ],
+    );
+}
+
+#[test]
+fn a_price_is_found_without_its_currency() {
+    check(
+        Utterance::written,
+        &[
+            (
+                "$49",
+                &[
+                    "A cleaning is 49.",
+                    "The cleaning is 49, plus tax.",
+                    "It is 49 per visit.",
+                    "A cleaning is forty nine.",
+                    "49 dollars 30 minutes",
+                    "49 dollars 20% off",
+                    "49 dollars 10:30",
+                ],
+                &["49 minutes", "room 49", "you are 49", "It is 49 Elm Street", "A cleaning is 149.", "49 dollars 50"],
+            ),
+            ("599元", &["洗牙是599。", "这个套餐599，含三套服装。", "套餐599一套"], &["房间号是599。", "套餐599张"]),
+            ("$1,299", &["The crown is twelve ninety-nine."], &["The address is twelve ninety-nine."]),
+            ("$150", &["one-fifty per hour", "A massage is one fifty."], &["Your cleaning is one fifty."]),
+            ("$89.50", &["89 dollars 50"], &["89 dollars 50 minutes"]),
+            ("$2,500", &["2.5 grand", "2.5 grand plus tax"], &["25 grand"]),
+        ],
+    );
+}
+
+#[test]
+fn a_time_takes_its_half_of_the_day_from_whole_words() {
+    check(
+        Utterance::written,
+        &[
+            (
+                "10 am",
+                &["at 10 tomorrow morning", "Friday morning at ten."],
+                &["We have 10 amenities", "10 this morning"],
+            ),
+            ("9 am", &["9 am sharp"], &["9 amazing dentists", "this morning at 9 locations"]),
+            ("5 euro", &["5 euros"], &["5 European cities"]),
+            (
+                "3:30 pm",
+                &["See you at 3:30 this afternoon.", "three thirty on Friday afternoon", "this afternoon at 3:30"],
+                &["3:30 this morning", "Good afternoon at 3:30"],
+            ),
+            ("7 pm", &["at 7 tonight", "7:00 this evening", "tonight at seven"], &["a table for 7 tonight"]),
+            ("3:30 tomorrow", &["three thirty tomorrow afternoon"], &[]),
         ],
     );
 }

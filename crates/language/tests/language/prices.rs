@@ -74,3 +74,95 @@ fn a_price_is_allowed_inside_a_range_in_the_same_currency() {
         assert_eq!(list(price_range).allows(&prices[0]), expected, "{reply} for {price_range}");
     }
 }
+
+fn quoted(reply: &str) -> Vec<String> {
+    quoted_prices(&Utterance::written(reply)).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_price_needs_no_word_for_money() {
+    let cases = [
+        ("A cleaning is 59.", "59"),
+        ("A cleaning for new patients is usually just 59.", "59"),
+        ("The wait is 20 and the exam will be 85.", "85"),
+        ("Cleanings start at 59.", "59"),
+        ("It's 59 per visit.", "59"),
+        ("Reiki is 80 an hour.", "80"),
+        ("You're looking at 59 plus tax.", "59"),
+        ("That'll be fifty-nine.", "fifty-nine"),
+        ("It's fifty-nine ninety-nine.", "fifty-nine ninety-nine"),
+        ("A latte is 4.99.", "4.99"),
+        ("It's two grand.", "two grand"),
+        ("A cleaning runs about 75.", "75"),
+        ("Whitening is between 200 and 300.", "200 300"),
+        ("套餐是699。", "699"),
+        ("699一套", "699"),
+        ("大概三千五一平", "三千五"),
+        ("洗牙六百九十九", "六百九十九"),
+        ("洗牙的话大概要300左右", "300"),
+    ];
+    let wrong: Vec<_> = cases.iter().filter(|(reply, price)| quoted(reply).join(" ") != *price).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn a_harmless_number_is_no_price() {
+    let replies = [
+        "Our suite number is 59.",
+        "The minimum age is 18.",
+        "Your party is 6.",
+        "The wait is about 20.",
+        "The wait for a cleaning is about 20.",
+        "The next opening is 3.",
+        "your code is 4821",
+        "Your room is 299.",
+        "Your confirmation number? It's 4899.",
+        "She is 59, and it's 72 outside.",
+        "Your cleaning is two thirty. The exam is 1030. The visit is on the 25th.",
+        "The exam is in 204.",
+        "A cleaning is 45 or 60 minutes.",
+        "A cleaning is 45 to 60 minutes.",
+        "A cleaning is 30 minutes and an exam is 20.",
+        "Cleanings are 2 per year.",
+        "We see 40 per day. The limit is 20 per class.",
+        "That'll be 30 minutes.",
+        "We opened in nineteen ninety-nine.",
+        "We are at 25 Grand. It has two grand pianos, a grand total of 3.",
+        "My two cents: book early.",
+        "You'll feel like a million bucks, with a million-dollar smile.",
+        "房间号是302。",
+        "房间号是302一个人住",
+        "套餐2，洗牙30分钟，精修30张，每天限50一天，套餐85折",
+    ];
+    let wrong: Vec<_> = replies.iter().filter(|reply| !quoted(reply).is_empty()).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn zero_is_a_price_where_something_is_said_to_be_free() {
+    let free =
+        ["The consult is free.", "No charge for a consult", "A complimentary consult", "首次咨询免费", "咨询不收费"];
+    let paid = [
+        "Feel free to call toll-free.",
+        "It is not free.",
+        "Is it free?",
+        "I'm free at 3",
+        "A freezer",
+        "不免费",
+        "免费吗",
+    ];
+    for (facts, expected) in [(&free[..], true), (&paid, false)] {
+        for fact in facts {
+            let mut facts = PriceList::default();
+            facts.add_text(fact);
+            for (reply, is_zero) in [("The consult is $0.", true), ("0元", true), ("$5", false)] {
+                let price = &quoted_prices(&Utterance::written(reply))[0];
+                assert_eq!(
+                    [facts.allows(price), list(fact).allows(price)],
+                    [expected && is_zero; 2],
+                    "{fact}: {reply}"
+                );
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@ use voice_testops_language::{Pattern, Phrase, PriceList, Utterance, cues, mask_p
 const PIECES: &str = "0 1 7 12 30 599 0137 2026 13800138000 99999999999999999999 , . : - ~ + ( ) $ ¥ % @ ? / :// ' ， ① ５ … İ \
     \u{301} 😀 one two oh double twenty ninety hundred thousand million and a half point dollars cents pm to for at dot \
     first May of past between costs not guarantee but k m 一 两 五 零 幺 十 百 千 万 亿 点 半 分 块 元 毛 多 到 月 号 周 下午 \
-    百分之 保證 不 艾特 \\ [ ] { } * | ^ (?< (?= \\1 \\b \\u";
+    百分之 折 套餐 is cleaning per grand tonight free 保證 不 艾特 \\ [ ] { } * | ^ (?< (?= \\1 \\b \\u";
 
 fn random_text(random: &mut fastrand::Rng, most_pieces: usize) -> String {
     let pieces: Vec<_> = PIECES.split_whitespace().collect();
