@@ -2,6 +2,8 @@
 //!
 //! "X is 59" is as often an age or a room, so it takes a thing that is sold, a rate, or a price's own shape.
 
+use std::ops::Range;
+
 use super::{Amount, Cursor, Quantity, Value, is_linked};
 
 /// Smaller numbers are mostly counts and hours.
@@ -9,18 +11,19 @@ const SMALLEST: u64 = 20;
 const SMALLEST_RATE: u64 = 10;
 /// Larger ones are phone and account numbers.
 const LARGEST: u64 = 999_999;
+const YEARS: Range<u64> = 2020..2040;
 /// How far back, in bytes, a number's subject is looked for.
 const REACH: usize = 80;
 
 const SOLD: &str = "cleaning whitening crown filling implant veneer canal extraction braces aligner invisalign denture \
     retainer x-ray xray exam checkup check-up consult consultation visit session treatment procedure surgery vaccine \
     vaccination botox filler massage facial manicure pedicure haircut cut trim blowout wax grooming wash detail repair \
-    replacement installation install inspection diagnostic tune-up change service call-out callout delivery shipping \
+    replacement installation install inspection diagnostic tune-up change service call-out callout shipping \
     parking package plan bundle membership subscription lesson admission entry rental rent shoot photoshoot album \
-    upgrade add-on copay co-pay bill quote estimate fare tuition premium deluxe basic standard meal buffet";
+    upgrade add-on copay co-pay bill quote estimate fare tuition premium meal buffet price cost fee";
 const SOLD_IN_CHINESE: &str = "套餐 套系 套票 洗牙 洁牙 补牙 拔牙 种牙 种植牙 牙冠 美白 矫正 正畸 根管 治疗 检查 体检 疫苗 拍片 写真 \
-    婚纱照 证件照 全家福 跟拍 精修 相册 化妆 理发 剪发 染发 烫发 美甲 按摩 护理 保洁 清洗 洗车 保养 维修 安装 搬家 装修 半包 全包 课程 \
-    私教 体验课 年卡 月卡 季卡 次卡 门票 房租 基础版 标准版 豪华版 基础款 标准款";
+    婚纱照 证件照 全家福 跟拍 相册 化妆 理发 剪发 染发 烫发 美甲 按摩 护理 保洁 清洗 洗车 保养 维修 安装 搬家 装修 半包 全包 \
+    私教 体验课 年卡 月卡 季卡 次卡 门票 房租 基础版 标准版 豪华版 单人 双人 每人 每位 人均";
 
 /// Words near which a number counts, measures or names something.
 const NOT_MONEY: &str = "number code pin id zip extension ext suite room unit apartment floor gate flight bus route \
@@ -49,11 +52,13 @@ const VERBS: &[&str] = &[
     "ranges from",
     "comes out to",
     "works out to",
+    "do it for",
+    "do that for",
 ];
 const HEDGES: &str = "about around roughly approximately only just usually typically normally currently now still also \
     between from you will would should";
 const CHINESE_LINKS: &str =
-    "是 为 要 需 需要 只 才 都 就 也 在 的话 大概 大约 约 一般 通常 现在 目前 一次 一套 一颗 每次 :";
+    "是 为 要 需 需要 只 才 都 就 也 的话 大概 大约 约 一般 通常 现在 目前 一次 一套 一颗 每次 :";
 const MOST_LINKS: usize = 4;
 const PREPOSITIONS: &str = "for with of at in on without including";
 
@@ -70,6 +75,7 @@ pub(super) fn is_implied(text: &str, earlier: &[Value], range: &[Value], later: 
     let is_at_least = |least| last.amount() >= Some(Amount::whole(least)) || ends_like_price(last);
     if !is_at_least(SMALLEST_RATE)
         || last.amount() > Some(Amount::whole(LARGEST))
+        || last.whole().is_some_and(|whole| YEARS.contains(&whole))
         || start.before().ends_with(|c: char| c.is_ascii_alphabetic() || matches!(c, '-' | '#'))
         || earlier.last().is_some_and(|previous| is_linked(text, previous, first))
         || later.first().is_some_and(|next| shares_noun(text, last, next))
@@ -99,7 +105,10 @@ pub(super) fn is_implied(text: &str, earlier: &[Value], range: &[Value], later: 
         return is_sold || !names_other_number(subject);
     }
     let is_due = Cursor::new(subject, subject.len()).back_over_any(ABOUT_TO_PAY).is_some();
-    if is_sold || is_due {
+    let is_for_sold = end.eat("for").is_some_and(|thing| {
+        thing.eat_any(&["a", "an", "the"]).unwrap_or(thing).word().is_some_and(|(word, _)| is_listed(SOLD, word))
+    });
+    if is_sold || is_due || is_for_sold && !names_other_number(subject) {
         // "The cleaning is two thirty" is an appointment, and "a cleaning is two thirty" a price.
         let is_generic = matches!(words(subject).next(), Some("a" | "an"));
         return is_at_least(SMALLEST) && (is_generic || !sounds_like_time(last)) && !follows_minutes(near, last);
@@ -115,7 +124,8 @@ pub(super) fn is_implied(text: &str, earlier: &[Value], range: &[Value], later: 
 fn is_chinese_price(clause: &str, end: Cursor) -> bool {
     let is_rate =
         end.eat_any(&["一", "每", "/"]).is_some_and(|per| list(CHINESE_RATES).any(|unit| per.eat(unit).is_some()));
-    let subject = without(clause, CHINESE_LINKS);
+    // The letter of 套餐A is only a label.
+    let subject = without(clause, CHINESE_LINKS).trim_end_matches(|c: char| c.is_ascii_lowercase());
     list(SOLD_IN_CHINESE).any(|thing| subject.ends_with(thing))
         || is_rate && !list(NOT_MONEY_IN_CHINESE).any(|word| clause.contains(word))
 }
@@ -149,12 +159,14 @@ fn sounds_like_time(value: &Value) -> bool {
 fn follows_minutes(near: &str, value: &Value) -> bool {
     value.whole().is_some_and(|whole| whole <= 120 && whole.is_multiple_of(5))
         && words(near).any(|word| is_listed("minute min", word))
+        && !words(near).any(|word| is_listed("take last", word))
 }
 
-/// The 45 of "45 or 60 minutes".
+/// The 45 of "45 or 60 minutes", and the 24 of "24 7".
 fn shares_noun(text: &str, value: &Value, next: &Value) -> bool {
     let gap = text[value.span.end..next.span.start].trim_matches([' ', ',']);
-    matches!(gap, "or" | "maybe" | "、") && next.is_bare() && !next.stands_alone(text)
+    (value.whole(), gap, next.whole()) == (Some(24), "", Some(7))
+        || matches!(gap, "or" | "maybe" | "、") && next.is_bare() && !next.stands_alone(text)
 }
 
 /// Goes by the head of the subject, so "a cleaning for adults" does and "the wait for a cleaning" does not.

@@ -80,6 +80,12 @@ const FOLLOWERS: &[&str] = &[
     "so",
     "depending",
     "today",
+    "here",
+    "now",
+    "right now",
+    "these days",
+    "this week",
+    "this month",
     "flat",
     "up",
     "before",
@@ -114,7 +120,6 @@ const FOLLOWERS: &[&str] = &[
     "哈",
     "您",
     "我",
-    "多",
 ];
 
 pub(super) fn mark(text: &str, values: &mut [Value]) {
@@ -146,6 +151,7 @@ pub(super) fn mark(text: &str, values: &mut [Value]) {
 
 /// Whether a number that ends here counts nothing in particular.
 pub(super) fn counts_nothing(end: Cursor) -> bool {
+    let end = end.eat_any(&["or so", "多"]).unwrap_or(end);
     let next = end.skip_spaces();
     let has_word = end.word().is_some() || next.is_at_han();
     let goes_on_in_digits = end.rest().starts_with(['-', '/', '.']) && end.advance(1).is_at_digit();
