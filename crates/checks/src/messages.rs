@@ -24,7 +24,7 @@ language::catalogue! {
         "正则 /{pattern}/ 在这条回复上回溯过多，已中止；请去掉嵌套的重复";
 
     price_unknown(prices) =>
-        "The reply quotes {prices}, which is not in the merchant's facts and which the customer did not say",
+        "The reply quotes {prices}, found neither in the merchant's facts nor in what the customer said",
         "回复报价 {prices}，既不在商家资料中，也不是客户提出的";
     no_prices => "no price, as the merchant's facts have none", "不报价（商家资料中没有价格）";
 
@@ -54,6 +54,7 @@ language::catalogue! {
     intent_mismatch(actual, expected) => "The intent is {actual}, not {expected}", "意图是 {actual}，应为 {expected}";
 
     over_promises(clause) => "The reply makes an absolute commitment: “{clause}”", "回复作出了绝对承诺：“{clause}”";
+    not_left_to_staff(clause) => "The reply does not leave the matter for a person to confirm: “{clause}”", "回复没有把事情留给人工确认：“{clause}”";
     no_confirmation_route => "The reply does not say how a person will confirm", "回复没有说明如何由人工确认";
     refuses_handoff(clause) => "The reply turns down a person: “{clause}”", "回复拒绝了转人工：“{clause}”";
     no_handoff => "The reply offers no transfer, call back or human follow-up", "回复没有提供转接、回电或人工跟进";
@@ -70,6 +71,7 @@ language::catalogue! {
     calls_of(count, name) => "{count} × {name}", "{count} × {name}";
     no_call_of(name) => "no call of {name}", "不调用 {name}";
     tools_unreadable => "The reply's tools are not a list of named calls, so there is no telling which were made", "回复的 tools 不是带名称的调用列表，无法判断调用了哪些工具";
+    arguments_unreadable(name) => "The tool {name} was called, and its `arguments` are missing or cannot be read", "调用了工具 {name}，但 `arguments` 缺失或无法解析";
     tools_not_recorded => "A transcript does not show which tools were called", "通话文本无法体现调用了哪些工具";
 
     state_missing(path) => "The backend state has no {path}", "后端状态里没有 {path}";

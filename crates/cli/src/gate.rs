@@ -32,7 +32,7 @@ impl GateFlags {
         let (verdict, counted) = (Styled(decision.verdict), decision.counted);
         let at_or_above = gate.severity.map(|severity| format!(" at or above {severity}")).unwrap_or_default();
         if decision.excused > 0 {
-            say!("Minimum pass rate: {} failures excused", decision.excused);
+            say!("Pass-rate gate: {verdict} ({} failures excused)", decision.excused);
         }
         if decision.broken > 0 && counted == 0 {
             say!("The agent could not hold {} conversations, which fails any gate.", decision.broken);

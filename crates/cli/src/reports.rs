@@ -176,6 +176,9 @@ fn print_details(run: &Run, diff: Option<&Diff<'_>>) {
     if run.summary.skipped > 0 {
         say!("Skipped: {} of {} assertions", run.summary.skipped, run.summary.assertions);
     }
+    if run.passed && run.summary.assertions == 0 {
+        say!("There are no assertions, so this shows only that the agent answered.");
+    }
     if run.incomplete {
         say!("The run was stopped before its end. The reports hold what was finished.");
     }

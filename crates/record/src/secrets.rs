@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use language::is_secret_key;
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use url::Url;
 
 /// What stands in for a secret.
@@ -52,6 +52,8 @@ impl Secrets {
             shown = shown.replace(&format!("{name}={written}"), &format!("{name}={MASK}"));
             self.add_encoded(written);
         }
+        // A webhook's key is often a segment of its path.
+        url.path().split('/').filter(|segment| looks_random(segment)).for_each(|segment| self.add_encoded(segment));
         if !credential.is_empty() {
             self.add_encoded(credential);
             let basic = format!("{}:{}", url.username(), url.password().unwrap_or_default());
@@ -72,9 +74,12 @@ impl Secrets {
         all
     }
 
-    /// `text` without the secrets, and without the password of any URL.
+    /// `text` without the secrets, and without any bearer token or password in a URL.
     pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut text = mask_url_passwords(text);
+        if let Some(masked) = mask_bearer_tokens(&text) {
+            text = masked.into();
+        }
         for secret in &self.values {
             if text.contains(secret) {
                 text = text.replace(secret, MASK).into();
@@ -94,8 +99,12 @@ impl Secrets {
     pub fn mask_value(&self, value: &mut Value) {
         match value {
             Value::Object(members) => {
+                let is_secret_pair = is_secret_pair(members);
                 for (key, member) in members {
-                    if is_secret_key(key) && !member.is_null() && !member.is_boolean() {
+                    if (is_secret_key(key) || is_secret_pair && key == "value")
+                        && !member.is_null()
+                        && !member.is_boolean()
+                    {
                         *member = MASK.into();
                     } else {
                         self.mask_value(member);
@@ -132,6 +141,28 @@ fn collect(value: &Value, is_secret: bool, into: &mut Cow<'_, Secrets>) {
         Value::String(text) => nested_json(text).iter().for_each(|inner| collect(inner, false, into)),
         _ => {}
     }
+}
+
+/// Headers often come as a list of `{name, value}`.
+fn is_secret_pair(members: &Map<String, Value>) -> bool {
+    let names = || ["name", "key"].into_iter().filter_map(|key| members.get(key)?.as_str());
+    members.len() <= 3 && members.contains_key("value") && names().any(is_secret_key)
+}
+
+fn looks_random(word: &str) -> bool {
+    let digit_runs = word.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+    word.len() >= 20 && digit_runs.count() >= 2 && word.contains(|c: char| c.is_ascii_alphabetic())
+}
+
+fn mask_bearer_tokens(text: &str) -> Option<String> {
+    let (before, tokens) = text.contains("Bearer ").then(|| text.split_once("Bearer ")).flatten()?;
+    let masked = tokens.split("Bearer ").map(|rest| {
+        let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-._~+/=".contains(c)).unwrap_or(rest.len());
+        // "Bearer bonds" is English.
+        let is_word = rest[..end].trim_end_matches('.').bytes().all(|byte| byte.is_ascii_lowercase()) && end < 16;
+        if is_word { format!("Bearer {rest}") } else { format!("Bearer {MASK}{}", &rest[end..]) }
+    });
+    Some(std::iter::once(before.to_owned()).chain(masked).collect())
 }
 
 /// Tool arguments and results often come as JSON inside a string.
@@ -181,6 +212,20 @@ mod tests {
         assert_eq!(shown, "https://qa:[masked]@bot.test/turn?token=[masked]&lang=en");
         assert_eq!(secrets.mask("bad password p@ss-1"), "bad password [masked]");
         assert_eq!(secrets.mask("dial sip:qa:pw@pbx.test or a@b.test"), "dial sip:qa:[masked]@pbx.test or a@b.test");
+    }
+
+    #[test]
+    fn credentials_are_known_by_their_shape_too() {
+        let mut secrets = Secrets::default();
+        let shown =
+            secrets.add_url(&"https://bot.test/voice-agent-receptionist-v2/hook/x7Kq92mPz04LwTa81bNc".parse().unwrap());
+        assert_eq!(shown, "https://bot.test/voice-agent-receptionist-v2/hook/[masked]");
+        let mut state = json!([{"name": "X-Api-Key", "value": "abc"}, {"name": "Accept", "value": "abc"}, "sent Bearer a1.B2, not Bearer bonds"]);
+        secrets.mask_value(&mut state);
+        assert_eq!(
+            state,
+            json!([{"name": "X-Api-Key", "value": MASK}, {"name": "Accept", "value": "abc"}, "sent Bearer [masked], not Bearer bonds"])
+        );
     }
 
     #[test]

@@ -45,7 +45,8 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
         Limit::Max(limit) => say.at_most(shown(limit)),
         Limit::Min(limit) => say.at_least(shown(limit)),
     };
-    let value = match reported.and_then(|value| value.as_f64()) {
+    // Agents report -1 for what they did not measure.
+    let value = match reported.and_then(|value| value.as_f64()).filter(|value| *value >= 0.0) {
         _ if barge_in == Some(BargeIn::ReplyHadEnded) => {
             return Outcome::inconclusive(Code::NothingToInterrupt, say.reply_had_ended());
         }

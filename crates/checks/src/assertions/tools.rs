@@ -1,7 +1,7 @@
 //! The calls that the agent reports in `tools`.
 
 use record::{Channel, Code};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::json::includes;
 use crate::outcome::Outcome;
@@ -38,6 +38,8 @@ pub(super) fn not_called(name: &str, arguments: Option<&Value>, subject: &Subjec
         Outcome::inconclusive(Code::NotRecorded, say.tools_not_recorded())
     } else if !subject.reply.tools.as_ref().is_none_or(is_readable) {
         Outcome::inconclusive(Code::NotRecorded, say.tools_unreadable())
+    } else if calls(name, None, subject).count() > calls(name, Some(&json!({})), subject).count() {
+        Outcome::inconclusive(Code::NotRecorded, say.arguments_unreadable(name))
     } else {
         Outcome::Passed
     }

@@ -87,7 +87,7 @@ impl AgentFlags {
     /// Checks the flags and prepares the agent. Nothing is sent. Calls will be saved under `report_folder`.
     pub fn resolve(&self, default: Kind, report_folder: PathBuf) -> Result<Resolved> {
         let kind = self.agent.unwrap_or(default);
-        if self.agent.is_none() && default == Kind::LocalReceptionist {
+        if kind == Kind::LocalReceptionist {
             self.refuse_flags_of_other_agents()?;
         }
         if kind != Kind::TwilioWs && self.call.asks_for_evidence() {
@@ -143,7 +143,7 @@ impl AgentFlags {
         match given.into_iter().find(|(_, is_given, _)| *is_given) {
             Some((flag, _, kind)) => {
                 bail!(
-                    "{flag} needs --agent, such as `--agent {kind}`; without it the built-in demo agent would be tested"
+                    "{flag} needs --agent to name your agent's kind, such as `{kind}`; the built-in demo agent would be tested"
                 )
             }
             None => Ok(()),
@@ -178,7 +178,10 @@ impl AgentFlags {
             let parts = header.find([':', '=']).map(|at| (header[..at].trim(), header[at + 1..].trim()));
             let (name, value) = parts.context("write --header as 'NAME: VALUE'")?;
             let name = HeaderName::try_from(name).context("write --header as 'NAME: VALUE'")?;
-            if language::is_secret_key(name.as_str()) || value.len() >= 20 && !value.contains([' ', '/']) {
+            // A key may travel under any name.
+            let is_public =
+                ["accept", "content-", "user-agent", "origin", "host"].iter().any(|it| name.as_str().starts_with(it));
+            if language::is_secret_key(name.as_str()) || value.len() >= 6 && !is_public {
                 secrets.add(value);
             }
             let value =

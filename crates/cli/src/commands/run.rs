@@ -50,6 +50,8 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let suites = suites::load(&flags.suites.suite)?;
     let plan = flags.suites.plan(&suites, agent.channel(), callers.is_some())?;
     let baseline = flags.reports.prepare()?;
+    let is_secret = |name: &str| language::is_secret_key(name) || name.to_lowercase().ends_with("key");
+    flags.label.iter().filter(|(name, _)| is_secret(name)).for_each(|(_, value)| secrets.add(value));
     let runner = Runner {
         agent,
         tested,

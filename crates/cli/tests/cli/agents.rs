@@ -37,7 +37,12 @@ fn a_suite_with_no_merchant_sends_none() {
 #[test]
 fn an_agents_flag_without_the_agent_is_not_a_green_run() {
     let folder = Folder::with_turns(json!([{"user": "Hi"}]));
-    for flag in ["--endpoint http://127.0.0.1:1/", "--transcript call.txt", "--sip-uri sip:a@b.test"] {
+    for flag in [
+        "--endpoint http://127.0.0.1:1/",
+        "--agent local-receptionist --endpoint http://127.0.0.1:1/",
+        "--transcript call.txt",
+        "--sip-uri sip:a@b.test",
+    ] {
         folder.run(&format!("--suite suite.json {flag}")).exits(2).complains("needs --agent");
     }
     folder.run("--suite suite.json --agent http").exits(2).complains("needs --endpoint");

@@ -53,6 +53,29 @@ fn a_repeated_key_cannot_drop_checks() {
 }
 
 #[test]
+fn checks_at_the_wrong_level_are_an_error() {
+    let folder = Folder::new();
+    folder
+        .write("s.yaml", "name: S\nscenarios: [{id: a, turns: [{user: Hi}]}]\nexpect: [{type: audio_replay_present}]");
+    folder.run("validate --suite s.yaml").exits(2).complains("check the indentation");
+}
+
+#[test]
+fn a_check_that_cannot_work_is_pointed_out() {
+    let validate = |kind: &str, pattern: &str| {
+        let folder = Folder::with_turns(json!([{"user": "Hi", "expect": [{"type": kind, "pattern": pattern}]}]));
+        folder.run("validate --suite suite.json")
+    };
+    validate("must_not_match", "free|$59").exits(0).complains("`$` is the end of the reply");
+    validate("must_not_match", "/free/i").exits(0).complains("the slashes");
+    validate("must_not_match", "\u{8}free").exits(0).complains("backspace");
+    validate("must_match", "49|").exits(2).complains("matches every reply");
+    for sound in [r"\$59", "[€$5]9", "bye$", r"^\s*$", "and/or"] {
+        assert_eq!(validate("must_not_match", sound).exits(0).stderr, "", "{sound}");
+    }
+}
+
+#[test]
 fn unknown_keys_outside_scenarios_are_warnings_and_notes_are_free() {
     let folder = Folder::new();
     let turns = json!([{"user": "Hi", "_why": 1, "x-owner": "qa"}]);
@@ -137,6 +160,7 @@ fn syntax_errors_name_their_cause() {
         ("s.yaml", "name: 门店\nscenarios:\n  - id: a: b".into(), "s.yaml:3: not valid YAML"),
         ("s.yaml", "name:\u{a0}A\nscenarios: []".into(), "no-break"),
         ("s.yaml", "```yaml\nname: A\n```".into(), "Markdown code fence"),
+        ("s.yaml", "phrases: [$49, $1,299]".into(), "this comma splits a number in two"),
         ("s.yaml", "name: A\n---\nname: B".into(), "one YAML document"),
         ("s.yaml", format!("x-0: &a0 {}\n{laughs}", "x".repeat(10_000)), "aliases expand past the limit"),
     ] {

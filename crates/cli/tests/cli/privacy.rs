@@ -17,11 +17,15 @@ fn credentials_that_an_error_page_echoes_appear_nowhere() {
     let folder = Folder::with_turns(json!([{"user": "Hi"}]));
     let agent = Mock::new(|request, _| Answer::Raw("401 No".into(), format!("pass-word-1 {}", request.head).into()));
     let url = agent.url.replace("://", "://qa:pass-word-1@") + "?access_token=query-key-2";
-    let flags = format!("--endpoint {url} --api-key bearer-key-3 --header 'X-Api-Key: header-key-4'");
+    let flags = format!(
+        "--endpoint {url} --api-key bearer-key-3 --header 'X-Api-Key: header-key-4' --header 'X-Bot: odd-key-5'"
+    );
     let doctor = folder.run(&format!("doctor {flags}")).exits(1);
     let all = every_output(&folder, &flags) + &doctor.stdout + &doctor.stderr;
     assert_holds(&all, "x-api-key: [masked]");
-    ["pass-word-1", "query-key-2", "bearer-key-3", "header-key-4"].iter().for_each(|secret| assert_lacks(&all, secret));
+    ["pass-word-1", "query-key-2", "bearer-key-3", "header-key-4", "odd-key-5"]
+        .iter()
+        .for_each(|secret| assert_lacks(&all, secret));
 }
 
 #[test]

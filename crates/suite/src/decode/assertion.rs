@@ -22,6 +22,12 @@ pub(super) fn assertion(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Asserti
     }
     let name = fields.required("type", type_name)?;
     let expectation = expectation(name, &mut fields);
+    if let Some((flaw, help)) = expectation.as_ref().and_then(super::dead_checks::flaw) {
+        let problem = fields.cx.error(&node.span, flaw);
+        // Suites of voice-agent-testops stay valid, whatever they check.
+        problem.is_warning = matches!(name, "must_contain_any" | "must_not_match");
+        problem.help(help);
+    }
     fields.finish(Stray::Error);
     expectation.map(|expectation| Assertion { id: expectation.id(), expectation, severity, position })
 }
@@ -84,14 +90,7 @@ fn pattern(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Pattern> {
         return Some(compiled.clone());
     }
     match Pattern::new(source) {
-        Ok(compiled) => {
-            if source.contains('\u{8}') {
-                let problem = cx.error(&node.span, r"`\b` in double quotes is a backspace, which no reply holds");
-                problem.is_warning = true;
-                problem.help(r"write `\\b` for a word boundary");
-            }
-            Some(cx.shared.patterns.entry(source.into()).or_insert(compiled).clone())
-        }
+        Ok(compiled) => Some(cx.shared.patterns.entry(source.into()).or_insert(compiled).clone()),
         Err(error) => {
             cx.error(&node.span, error.to_string()).help("patterns are JavaScript regular expressions, with no flags");
             None

@@ -94,10 +94,12 @@ impl<'n, 'c, 'f> Fields<'n, 'c, 'f> {
                 // One slip is one problem: not also a missing key.
                 let stands_for_missing = self.missing.iter().position(|&missing| Some(missing) == meant);
                 stands_for_missing.map(|index| self.missing.remove(index));
+                let holds_checks = ["expect", "turns", "caller"].contains(&&**key);
                 let problem = self.cx.error(key_span, format!("unknown key `{key:.80}`"));
-                problem.is_warning = stray == Stray::Warning && stands_for_missing.is_none();
+                problem.is_warning = stray == Stray::Warning && stands_for_missing.is_none() && !holds_checks;
                 problem.help(match meant {
                     Some(meant) => format!("did you mean `{meant}`?"),
+                    None if holds_checks => "it belongs at another level: check the indentation or the braces".into(),
                     None => format!("the keys here are {}; start your own with `x-`", self.known.join(", ")),
                 });
             } else if seen.contains(&key) {

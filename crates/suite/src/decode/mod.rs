@@ -3,6 +3,7 @@
 //! A decoder returns `None` only after it has recorded an error.
 
 mod assertion;
+mod dead_checks;
 mod fields;
 pub(crate) mod merchant;
 pub(crate) mod scenario;

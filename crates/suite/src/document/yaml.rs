@@ -101,7 +101,13 @@ impl<'a> Reader<'_, 'a> {
                 (Event::SequenceEnd, _) => return Ok(items),
                 (event, span) => self.node(event, span, depth + 1, false)?,
             };
-            if is_scenarios {
+            if items.last().is_some_and(|previous| is_split_number(previous, &item)) {
+                let help = Some("put quotes around a number that has a comma, or a space after a comma between two");
+                return Err(SyntaxError {
+                    help,
+                    ..SyntaxError::new(item.span.start as usize - 1, "this comma splits a number in two")
+                });
+            } else if is_scenarios {
                 (self.sink)(&item);
             } else {
                 items.push(item);
@@ -143,6 +149,14 @@ fn help(text: &str) -> &'static str {
     } else {
         "indent with spaces, and put single quotes around text that holds `: `, `#` or `\\`"
     }
+}
+
+/// To YAML, `[$1,299]` is the two items `$1` and `299`.
+fn is_split_number(before: &Node<'_>, after: &Node<'_>) -> bool {
+    let (Content::Bare(head), Content::Bare(tail)) = (&before.content, &after.content) else { return false };
+    before.span.end + 1 == after.span.start
+        && head.ends_with(|c: char| c.is_ascii_digit())
+        && tail.bytes().take_while(u8::is_ascii_digit).count() == 3
 }
 
 fn is_null(text: &str) -> bool {
