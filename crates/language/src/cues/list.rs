@@ -6,15 +6,12 @@
 //! |---|---|
 //! | `a\|b` | Either. |
 //! | `confirm*` | Any word that starts so. |
-//! | `@staff` | The alternatives of that name in `data/cues/words.txt`. |
 //! | `a + b` | One right after the other. |
 //! | `a .. b`, `a ... b` | A few words apart, or up to about ten, in one clause and with no negation between them. |
 //! | `!a` | An exception: a cue that it overlaps does not count. |
 //! | `# a` | A comment. |
 
 use std::ops::Range;
-
-const NAMED_WORDS: &str = include_str!("../../data/cues/words.txt");
 
 /// Each way to join two terms, with the most bytes that may lie between them.
 const JOINS: [(&str, usize); 3] = [(" + ", 0), (" .. ", 18), (" ... ", 54)];
@@ -42,7 +39,7 @@ impl CueList {
 }
 
 /// Whether a clause ends at the character `c`, which `rest` follows.
-pub(super) fn ends_clause(c: char, rest: &str) -> bool {
+fn ends_clause(c: char, rest: &str) -> bool {
     match c {
         '.' | ',' | ':' => {
             !rest.starts_with(|next: char| next.is_ascii_digit() || c == '.' && next.is_ascii_lowercase())
@@ -81,11 +78,7 @@ fn split_term(line: &str) -> (&str, Rest<'_>) {
 }
 
 fn alternatives(term: &str) -> impl Iterator<Item = &str> {
-    let named = term
-        .starts_with('@')
-        .then(|| NAMED_WORDS.lines().filter_map(move |line| line.strip_prefix(term)?.strip_prefix(" = ")));
-    let plain = named.is_none().then_some(term);
-    named.into_iter().flatten().chain(plain).flat_map(|words| words.split('|'))
+    term.split('|')
 }
 
 /// Where the cue ends that has `word` at `start` and then the terms of `rest`.
@@ -129,7 +122,7 @@ mod tests {
 
     #[test]
     fn matches_whole_words_gaps_and_exceptions() {
-        let list = CueList("# comment\ncall|can|confirm*\n@staff .. 联系\nput + you + through\n!call + us");
+        let list = CueList("# comment\ncall|can|confirm*\n经理|店长 .. 联系\nput + you + through\n!call + us");
         for (text, expected) in [
             ("basically i can't", &[][..]),
             ("call me, or call us", &["call"]),
@@ -144,18 +137,15 @@ mod tests {
     }
 
     #[test]
-    fn every_cue_is_folded_and_names_only_words_that_exist() {
+    fn every_cue_is_folded_and_has_no_empty_word() {
         for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/data/cues")).unwrap() {
             let cues = fs::read_to_string(file.unwrap().path()).unwrap();
             for line in cues.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
                 assert_eq!(fold(line), line);
-                let mut rest = Some(line.trim_start_matches('!').rsplit(" = ").next().unwrap());
+                let mut rest = Some(line.trim_start_matches('!'));
                 while let Some((term, after)) = rest.map(split_term) {
                     let words: Vec<_> = alternatives(term).collect();
-                    assert!(
-                        !words.is_empty() && words.iter().all(|word| !word.is_empty() && !word.contains('@')),
-                        "{line}"
-                    );
+                    assert!(!words.is_empty() && words.iter().all(|word| !word.is_empty()), "{line}");
                     rest = after.map(|(_, after)| after);
                 }
             }

@@ -31,7 +31,7 @@ fn no_text_panics_and_every_text_holds_itself() {
         assert!(quoted_prices(&utterance).iter().all(|price| text.contains(&price.to_string())), "{text}");
         assert!(phones(&text).is_empty() || mask_personal(&text) != text, "{text}");
         if round % 8 == 0 {
-            cues::absolute_commitment(&utterance);
+            cues::figures(&utterance).for_each(drop);
             cues::ends_in_holding_phrase(&utterance);
         }
     }
