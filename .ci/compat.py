@@ -39,7 +39,6 @@ def check_sample_suites(compat: Path, binary: Path, scratch: Path) -> bool:
 
 
 UNBUILT = {
-    "calibrate-judge",
     "draft-regressions",
     "from-transcript",
     "import-calls",

@@ -53,6 +53,10 @@ jobs:
           voice-testops doctor [= suite_flag =][= agent_flags =]
 {%- endif %}
 
+      - name: Check the judge
+        run: |
+          voice-testops calibrate-judge --fail-on-disagreement
+
       - name: Run the suite
         run: |
           baseline=()

@@ -1,6 +1,7 @@
 //! Gates, diffs, statistics and every rendering of a run.
 
 mod advice;
+pub mod calibration;
 mod diff;
 mod failures;
 pub mod files;

@@ -60,7 +60,7 @@ fn reliability(attempts: &[Attempt], min_pass_rate: Option<f64>) -> Option<Relia
     })
 }
 
-fn wilson_interval(passes: usize, runs: usize) -> [f64; 2] {
+pub(crate) fn wilson_interval(passes: usize, runs: usize) -> [f64; 2] {
     const Z: f64 = 1.959_964;
     let (n, rate) = (runs as f64, passes as f64 / runs as f64);
     let centre = rate + Z * Z / (2.0 * n);

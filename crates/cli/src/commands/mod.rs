@@ -1,5 +1,6 @@
 //! A file for each command.
 
+mod calibrate_judge;
 mod compare;
 mod completions;
 mod demo;
@@ -34,6 +35,8 @@ pub enum Command {
     Compare(compare::Flags),
     /// Score a saved run against an edited suite, without calling the agent
     Recheck(Box<recheck::Flags>),
+    /// Measure a judge against labelled replies
+    CalibrateJudge(Box<calibrate_judge::Flags>),
     /// List the bundled example suites
     List(list::Flags),
     /// Print the JSON Schema of a suite file
@@ -58,6 +61,7 @@ impl Command {
             Self::Run(flags) => run::execute(&flags),
             Self::Compare(flags) => compare::execute(&flags),
             Self::Recheck(flags) => recheck::execute(&flags),
+            Self::CalibrateJudge(flags) => calibrate_judge::execute(&flags),
             Self::Models(flags) => models::execute(&flags),
             Self::List(flags) => list::execute(&flags),
             Self::Schema(flags) => schema::execute(&flags),

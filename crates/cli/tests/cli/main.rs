@@ -4,6 +4,7 @@ mod agents;
 mod assertions;
 mod bad_agents;
 mod baselines;
+mod calibration;
 mod calls;
 mod commands;
 mod demo;

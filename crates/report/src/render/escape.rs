@@ -24,7 +24,7 @@ impl Escaper for SharedXml {
 }
 
 /// A name of the user's or ours, such as an id, a path or a build number, in Markdown. Its digits are nobody's phone.
-pub(super) fn markdown_name(name: &str) -> impl Display {
+pub(crate) fn markdown_name(name: &str) -> impl Display {
     fmt::from_fn(move |out| write_markdown(out, name))
 }
 

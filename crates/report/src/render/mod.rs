@@ -1,7 +1,7 @@
 //! A run as files. Each format is a template, and a function that writes it.
 
 mod call;
-mod escape;
+pub(crate) mod escape;
 mod html;
 mod junit;
 mod markdown;
