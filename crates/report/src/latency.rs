@@ -97,7 +97,7 @@ impl LatencyChange {
             _ => say.no_clear_change(),
         };
         let ([low, high], [before, now]) = (self.interval_ms.map(|ms| format!("{ms:+.0}")), self.conversations);
-        say.latency_change(reading, self.before_ms.round(), self.now_ms.round(), low, high, before, now)
+        say.latency_change(reading, self.before_ms.round(), self.now_ms.round(), say.between(low, high), before, now)
     }
 }
 

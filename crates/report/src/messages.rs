@@ -92,9 +92,10 @@ language::catalogue! {
     slower => "slower", "变慢";
     faster => "faster", "变快";
     no_clear_change => "no clear change", "没有明显变化";
-    latency_change(reading, before, now, low, high, calls_before, calls_now) =>
-        "{reading}: mean {before} ms, now {now} ms (95% interval of the change {low} to {high} ms; {calls_before} and {calls_now} conversations)",
-        "{reading}：平均 {before} 毫秒，现为 {now} 毫秒（变化的 95% 区间 {low} 至 {high} 毫秒；分别 {calls_before} 和 {calls_now} 段对话）";
+    between(low, high) => "{low} to {high}", "{low} 至 {high}";
+    latency_change(reading, before, now, interval, calls_before, calls_now) =>
+        "{reading}: mean {before} ms, now {now} ms (95% interval of the change {interval} ms; {calls_before} and {calls_now} conversations)",
+        "{reading}：平均 {before} 毫秒，现为 {now} 毫秒（变化的 95% 区间 {interval} 毫秒；分别 {calls_before} 和 {calls_now} 段对话）";
 }
 
 impl Messages {

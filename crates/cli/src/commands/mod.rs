@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod calibrate_judge;
+mod call;
 mod compare;
 mod completions;
 mod demo;
@@ -31,6 +32,8 @@ pub enum Command {
     Doctor(Box<doctor::Flags>),
     /// Hold a suite's conversations with an agent, check them and write reports
     Run(Box<run::Flags>),
+    /// Make one call with a bundled caller, and print what was said
+    Call(Box<call::Flags>),
     /// Show what changed between two reports
     Compare(compare::Flags),
     /// Score a saved run against an edited suite, without calling the agent
@@ -59,6 +62,7 @@ impl Command {
             Self::Validate(flags) => validate::execute(&flags),
             Self::Doctor(flags) => doctor::execute(&flags),
             Self::Run(flags) => run::execute(&flags),
+            Self::Call(flags) => call::execute(*flags),
             Self::Compare(flags) => compare::execute(&flags),
             Self::Recheck(flags) => recheck::execute(&flags),
             Self::CalibrateJudge(flags) => calibrate_judge::execute(&flags),
