@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from corpus import Passage, Sample
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
+
+from corpus import Passage, Sample
 
 Floats = NDArray[np.float64]
 Example = tuple[Sample, list[Passage]]

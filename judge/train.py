@@ -5,8 +5,9 @@ import json
 import struct
 from pathlib import Path
 
-import corpus
 import numpy as np
+
+import corpus
 from model import Example, Floats, Model, fit
 
 WEIGHTS = corpus.FOLDER.parent / "crates/checks/src/judge/local/weights"
