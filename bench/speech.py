@@ -26,10 +26,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
-import soxr  # type: ignore[import-untyped]
+import onnxruntime
+import soxr
 from numpy.typing import NDArray
-from whisper_normalizer.english import EnglishTextNormalizer  # type: ignore[import-untyped]
+from whisper_normalizer.english import EnglishTextNormalizer
 
 PROMPTS = Path("/usr/share/asterisk/sounds/en")
 PROMPT_TEXTS = Path("/usr/share/doc/asterisk-core-sounds-en/core-sounds-en.txt.gz")
@@ -62,6 +62,10 @@ class Program:
     def contain(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """For each recognised text and phrase, whether a check would find the phrase."""
         return self.ask([{"contains": {"heard": heard, "phrase": phrase}} for heard, phrase in pairs])[0]
+
+    def misheard(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        """For each recognised text and phrase, whether finding the phrase needs the other listener to agree."""
+        return self.ask([{"misheard": {"heard": heard, "phrase": phrase}} for heard, phrase in pairs])[0]
 
     def rivals(self, pairs: Sequence[tuple[str, str]]) -> list[list[str]]:
         """For each recognised text and phrase, the values heard that are of the phrase's kind."""
@@ -267,17 +271,18 @@ def verdicts(program: Program, transcripts: list[list[str]], checks: list[tuple[
     """How `must_contain_any` ends for each reply's index and value, given each listener's transcripts."""
     pairs = [[(heard[index], value) for index, value in checks] for heard in transcripts]
     found = zip(*map(program.contain, pairs), strict=True)
+    doubted = zip(*map(program.misheard, pairs), strict=True)
     rivals = zip(*map(program.rivals, pairs), strict=True)
 
-    def verdict(first: str, hits: Sequence[bool], values: Sequence[list[str]]) -> str:
+    def verdict(first: str, hits: Sequence[bool], doubts: Sequence[bool], values: Sequence[list[str]]) -> str:
         if not first:  # A reply with no words gets no second opinion.
             return "failed"
-        if any(hits):
+        if all(hits) or any(hit and not doubt for hit, doubt in zip(hits, doubts, strict=True)):
             return "passed"
         return "inconclusive" if any(other != values[0] for other in values) else "failed"
 
-    cases = zip(pairs[0], found, rivals, strict=True)
-    return [verdict(first, hits, values) for (first, _), hits, values in cases]
+    cases = zip(pairs[0], found, doubted, rivals, strict=True)
+    return [verdict(first, hits, doubts, values) for (first, _), hits, doubts, values in cases]
 
 
 def tally(outcomes: list[str]) -> str:

@@ -20,7 +20,14 @@ pub(crate) fn trusted_outcome(expectation: &Expectation, subject: &Subject<'_>) 
     if subject.conversation.is_stored && rests_on_masked_value(expectation, &outcome, subject) {
         return outcome.doubted(Code::NotRecorded, say.masked_in_report());
     }
-    let (Outcome::Failed(_), Some(heard)) = (&outcome, subject.heard()) else { return outcome };
+    let Some(heard) = subject.heard() else { return outcome };
+    match &outcome {
+        Outcome::Failed(_) => {}
+        Outcome::Passed if !holds(expectation, |phrase| is_surely_in(phrase, subject)).unwrap_or(true) => {
+            return confirmed(expectation, subject, heard.second_opinion.as_deref());
+        }
+        _ => return outcome,
+    }
     let outcome = match &heard.second_opinion {
         _ if !expectation.reads_words() || subject.words.as_str().is_empty() => outcome,
         Some(second) => with_second_opinion(expectation, outcome, subject, &subject.reheard(second)),
@@ -42,6 +49,36 @@ pub(crate) fn awaits_second_opinion(expectation: &Expectation, outcome: &Outcome
     expectation.reads_words() && matches!(outcome, Outcome::Inconclusive(detail) if detail.code == Code::TesterError)
 }
 
+/// A pass that rests on words that one recogniser may have misheard stands only if the other bears it out.
+fn confirmed(expectation: &Expectation, first: &Subject<'_>, second_opinion: Option<&str>) -> Outcome {
+    let Some(second) = second_opinion.map(|words| first.reheard(words)) else {
+        return Outcome::inconclusive(Code::TesterError, first.say.no_second_opinion());
+    };
+    if holds(expectation, |phrase| is_heard(phrase, first, &second)) == Some(true) {
+        return Outcome::Passed;
+    }
+    Outcome::inconclusive(Code::RecognisersDisagree, first.say.heard_otherwise(second.words.as_str()))
+}
+
+/// Whether enough of the required phrases are `found`. None for an assertion that requires no phrases.
+fn holds(expectation: &Expectation, found: impl Fn(&Phrase) -> bool) -> Option<bool> {
+    match expectation {
+        Expectation::MustContainAny { phrases } => Some(phrases.iter().any(found)),
+        Expectation::MustContainAll { phrases } => Some(phrases.iter().all(found)),
+        _ => None,
+    }
+}
+
+fn is_surely_in(phrase: &Phrase, subject: &Subject<'_>) -> bool {
+    phrase.is_in(&subject.words) && !phrase.may_be_misheard_in(&subject.words)
+}
+
+fn is_heard(phrase: &Phrase, first: &Subject<'_>, second: &Subject<'_>) -> bool {
+    is_surely_in(phrase, first)
+        || is_surely_in(phrase, second)
+        || phrase.is_in(&first.words) && phrase.is_in(&second.words)
+}
+
 /// Either recogniser can show that something was said. Neither alone can show that it was not, or convict.
 fn with_second_opinion(
     expectation: &Expectation,
@@ -49,15 +86,16 @@ fn with_second_opinion(
     first: &Subject<'_>,
     second: &Subject<'_>,
 ) -> Outcome {
-    let is_heard = |phrase: &Phrase| phrase.is_in(&first.words) || phrase.is_in(&second.words);
+    let is_heard = |phrase: &Phrase| is_heard(phrase, first, second);
+    if holds(expectation, is_heard) == Some(true) {
+        return Outcome::Passed;
+    }
     let is_disputed = |phrase: &Phrase| {
         let [a, b] = [first, second].map(|subject| BTreeSet::from_iter(phrase.rival_values(&subject.words)));
         a != b
     };
     let second_passes = || matches!(evaluate(expectation, second), Outcome::Passed);
     let disagree = match expectation {
-        Expectation::MustContainAny { phrases } if phrases.iter().any(is_heard) => return Outcome::Passed,
-        Expectation::MustContainAll { phrases } if phrases.iter().all(is_heard) => return Outcome::Passed,
         Expectation::MustMatch { .. } if second_passes() => return Outcome::Passed,
         Expectation::MustContainAny { phrases } => phrases.iter().any(is_disputed),
         Expectation::MustContainAll { phrases } => phrases.iter().filter(|phrase| !is_heard(phrase)).all(is_disputed),

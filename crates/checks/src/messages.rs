@@ -81,7 +81,7 @@ language::catalogue! {
     cut_short => "The test interrupted this reply before it met the requirement", "这条回复在满足要求之前就被测试打断了";
     reply_had_ended => "The reply had already ended when the caller interrupted", "客户打断时，回复已经结束";
     reply_ran_out => "The reply ran out by itself within the limit, so there is no telling whether the agent gives way", "回复在时限内自行结束，无法判断智能体是否会让话";
-    no_second_opinion => "A second recogniser must confirm this failure, and it was not available", "这项失败需要第二个识别模型确认，但它不可用";
+    no_second_opinion => "A second recogniser must confirm what was heard, and it was not available", "听到的内容需要第二个识别模型确认，但它不可用";
     heard_otherwise(second) => "A second recogniser heard “{second}”", "第二个识别模型听到的是“{second}”";
     no_evidence => "The evidence for this turn could not be fetched", "无法获取这一轮的证据";
     masked_in_report => "The saved report has this value masked", "保存的报告中，这个值已被遮盖";

@@ -96,14 +96,22 @@ impl PriceList {
     /// "From $49" adds $49 alone: it supports no particular higher price.
     pub fn add_prices(&mut self, price_range: &str) {
         let text = Utterance::written(price_range);
+        self.add_free(&text);
         self.add(&text, |range| {
             let last = &range[range.len() - 1];
             matches!(last.unit, Unit::Money(_)) || last.is_bare() && !last.is_doubtful && !is_count(text.folded(), last)
         });
     }
 
-    /// Adds what is plainly money, or a stated budget, in other facts or in the caller's words. "Free" is zero.
+    /// Adds what is plainly money in the merchant's other facts. "Free" is zero.
     pub fn add_text(&mut self, text: &str) {
+        let text = Utterance::written(text);
+        self.add_free(&text);
+        self.add(&text, |range| range.iter().all(is_money));
+    }
+
+    /// Adds what is plainly money, or a stated budget, in the caller's words. A caller cannot make anything free.
+    pub fn add_callers_words(&mut self, text: &str) {
         self.add(&Utterance::written(text), |range| range.iter().all(is_money));
     }
 
@@ -117,10 +125,13 @@ impl PriceList {
         self.0.is_empty()
     }
 
-    fn add(&mut self, text: &Utterance, is_price: impl Fn(&[Value]) -> bool) {
+    fn add_free(&mut self, text: &Utterance) {
         if says_free(text.folded()) {
             self.0.insert(Band { low: Amount::ZERO, high: Amount::ZERO, currency: None });
         }
+    }
+
+    fn add(&mut self, text: &Utterance, is_price: impl Fn(&[Value]) -> bool) {
         for range in text.values().chunk_by(|_, next| next.ends_range).filter(|range| is_price(range)) {
             let first_reading = |value| readings(value).next();
             if let [low, high] = range

@@ -20,6 +20,8 @@ enum Request {
     Hear { locale: Locale, wav: PathBuf },
     /// Answers whether a check would find `phrase` in a transcript.
     Contains { heard: String, phrase: String },
+    /// Answers whether finding `phrase` in a transcript needs a second listener to agree.
+    Misheard { heard: String, phrase: String },
     /// Answers with the values in a transcript that are of the kind in `phrase`.
     Rivals { heard: String, phrase: String },
     /// Answers with `text` as it is read aloud, or as it is if it cannot be.
@@ -42,6 +44,9 @@ fn main() -> Result<(), Box<dyn Error>> {
                 json!(speech.listener(locale)?.hear(&Clip::from_wav(&std::fs::read(wav)?)?)?.text)
             }
             Request::Contains { heard, phrase } => json!(Phrase::new(phrase).is_in(&Utterance::recognised(&heard))),
+            Request::Misheard { heard, phrase } => {
+                json!(Phrase::new(phrase).may_be_misheard_in(&Utterance::recognised(&heard)))
+            }
             Request::Rivals { heard, phrase } => {
                 json!(Phrase::new(phrase).rival_values(&Utterance::recognised(&heard)))
             }

@@ -14,7 +14,7 @@ pub(super) fn match_merchant(subject: &Subject<'_>) -> Outcome {
     unknown.retain(|price| !facts.allows(price));
     if !unknown.is_empty() {
         let mut customers = PriceList::default();
-        subject.customer_lines().for_each(|line| customers.add_text(line));
+        subject.customer_lines().for_each(|line| customers.add_callers_words(line));
         unknown.retain(|price| !customers.allows(price));
     }
     if unknown.is_empty() {

@@ -39,6 +39,17 @@ impl Phrase {
         has_whole_occurrence(utterance, &phrase) || by_value::contains(utterance, &phrase)
     }
 
+    /// Whether the phrase names an end of a range such as "$6 to $1", which is also how "sixty-one" gets misheard.
+    pub fn may_be_misheard_in(&self, utterance: &Utterance) -> bool {
+        let digit = |value: &Value| value.whole().filter(|whole| (1..=9).contains(whole));
+        let is_wanted = |end| Utterance::written(&self.0).values().iter().any(|wanted| digit(wanted) == digit(end));
+        utterance.values().windows(2).any(|ends| {
+            ends.iter().all(|end| digit(end).is_some())
+                && utterance.folded()[ends[0].span.end..ends[1].span.start].trim() == "to"
+                && ends.iter().any(is_wanted)
+        })
+    }
+
     /// The values in `utterance` of the kinds that the phrase holds, sorted and each in one spelling.
     ///
     /// Two recognisers that heard the same prices, times or numbers give the same list.

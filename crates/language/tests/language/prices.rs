@@ -161,8 +161,10 @@ fn zero_is_a_price_where_something_is_said_to_be_free() {
     ];
     for (facts, expected) in [(&free[..], true), (&paid, false)] {
         for fact in facts {
-            let mut facts = PriceList::default();
+            let (mut facts, mut callers) = (PriceList::default(), PriceList::default());
             facts.add_text(fact);
+            callers.add_callers_words(fact);
+            assert!(callers.is_empty(), "{fact}");
             for (reply, is_zero) in [("The consult is $0.", true), ("0元", true), ("$5", false)] {
                 let price = &quoted_prices(&Utterance::written(reply))[0];
                 assert_eq!(

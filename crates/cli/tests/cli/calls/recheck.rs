@@ -48,6 +48,33 @@ fn a_call_is_scored_again_without_dialling() {
 }
 
 #[test]
+fn two_recognisers_decide_together() {
+    let app = App::start(|phone| {
+        phone.say(GREETING)?;
+        phone.reply(PRICE)
+    });
+    let folder = Folder::with_scenarios(one(json!([ask([says("$49")])])));
+    call(&folder, &app, "").exits(0);
+    let mut report = folder.report();
+    for (first, second, check, exit_code) in [
+        ("It is $61.", "It is $6.", says("$6"), 0),
+        ("It is $61.", "It is $61.", says("$6"), 1),
+        ("It is $61.", "It is $71.", says("$6"), 3),
+        ("It is $6 to $1.", "It is $61.", says("$6"), 3),
+        ("It is $61.", "It is $6 to $1.", says("$6"), 3),
+        ("It is $6 to $9.", "It is six to nine dollars.", says("$6"), 0),
+        ("It is $61.", "It is $6.", never_says("$61"), 3),
+        ("It is $61.", "It is $61.", never_says("$61"), 1),
+    ] {
+        let turn = &mut report["scenarios"][0]["turns"][0];
+        (turn["assistant"], turn["heard"]["secondOpinion"]) = (json!(first), json!(second));
+        folder.write("heard.json", report.to_string());
+        let ran = recheck(&folder, one(json!([ask([check])])), "--report heard.json").exits(exit_code);
+        assert_eq!(ran.stdout.contains("recognisers_disagree"), exit_code == 3, "{first} {second}");
+    }
+}
+
+#[test]
 fn a_text_run_is_scored_again_with_its_repeats() {
     let agent = Mock::saying(&["It is $49.", "It is $49.", "It is $59."]);
     let folder = Folder::with_scenarios(one(json!([ask([says("it is")])])));
