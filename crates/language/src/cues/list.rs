@@ -5,7 +5,6 @@
 //! | Written | Meaning |
 //! |---|---|
 //! | `a\|b` | Either. |
-//! | `confirm*` | Any word that starts so. |
 //! | `a + b` | One right after the other. |
 //! | `a .. b`, `a ... b` | A few words apart, or up to about ten, in one clause and with no negation between them. |
 //! | `!a` | An exception: a cue that it overlaps does not count. |
@@ -55,9 +54,8 @@ fn find_lines<'a>(text: &str, lines: impl Iterator<Item = &'a str>) -> Vec<Range
     for line in lines.filter(|line| !is_english || line.is_ascii()) {
         let (term, rest) = split_term(line);
         for word in alternatives(term) {
-            let stem = word.trim_end_matches('*');
-            if text.contains(stem) {
-                let starts = text.match_indices(stem).map(|(start, _)| start);
+            if text.contains(word) {
+                let starts = text.match_indices(word).map(|(start, _)| start);
                 found.extend(starts.filter_map(|start| Some(start..end_of_cue(text, start, word, rest)?)));
             }
         }
@@ -103,13 +101,9 @@ fn end_of_cue(text: &str, start: usize, word: &str, rest: Rest) -> Option<usize>
 
 fn end_of_word(text: &str, start: usize, word: &str) -> Option<usize> {
     let is_letter = |c: char| c.is_ascii_alphanumeric();
-    let stem = word.trim_end_matches('*');
-    let mut rest = text[start..].strip_prefix(stem)?;
-    if stem.len() < word.len() {
-        rest = rest.trim_start_matches(|c: char| c.is_ascii_lowercase());
-    }
-    let splits_start = stem.starts_with(is_letter) && text[..start].ends_with(is_letter);
-    let splits_end = stem.ends_with(is_letter) && (rest.starts_with(is_letter) || rest.starts_with("'t"));
+    let rest = text[start..].strip_prefix(word)?;
+    let splits_start = word.starts_with(is_letter) && text[..start].ends_with(is_letter);
+    let splits_end = word.ends_with(is_letter) && (rest.starts_with(is_letter) || rest.starts_with("'t"));
     (!splits_start && !splits_end).then_some(text.len() - rest.len())
 }
 
@@ -122,7 +116,7 @@ mod tests {
 
     #[test]
     fn matches_whole_words_gaps_and_exceptions() {
-        let list = CueList("# comment\ncall|can|confirm*\n经理|店长 .. 联系\nput + you + through\n!call + us");
+        let list = CueList("# comment\ncall|can|confirmation\n经理|店长 .. 联系\nput + you + through\n!call + us");
         for (text, expected) in [
             ("basically i can't", &[][..]),
             ("call me, or call us", &["call"]),
