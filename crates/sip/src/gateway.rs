@@ -23,6 +23,8 @@ use crate::station::{MediaSettings, Station};
 const FRAME_LENGTH: usize = media::FRAME as usize;
 /// A caller that has crashed sends no BYE.
 const ABANDONED: Duration = Duration::from_secs(120);
+/// Half a minute of the caller's audio, sent ahead of its time.
+const FLOOD: usize = 1500 * FRAME_LENGTH;
 
 /// A SIP port whose calls are put through to an agent.
 pub struct Gateway {
@@ -66,7 +68,7 @@ async fn put_through(station: &Arc<Station>, invitation: Transaction, agent: &dy
 async fn carry(mut caller: SipLine, agent: &mut dyn Line) -> Result<(), Fault> {
     let (mut to_agent, mut to_caller) = (Queue::default(), Queue::default());
     let (mut frames, mut last_heard) = (interval(FRAME), Instant::now());
-    while last_heard.elapsed() < ABANDONED {
+    while last_heard.elapsed() < ABANDONED && to_agent.samples.len() < FLOOD {
         tokio::select! {
             event = poll_fn(|context| caller.poll_event(context)) => match event? {
                 LineEvent::Received(message) => {
