@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-/// The user info and the query, or a fragment that works as one, of each URL in `text`.
+use super::keys;
+
+/// A webhook's key, or the one that makes a recording's address unguessable, is a part of its path this long or longer.
+const SHORTEST_KEY: usize = 20;
+
+/// The user info, the keys in the path and the query, or a fragment that works as one, of each URL in `text`.
 pub(super) fn private_parts(text: &str) -> Vec<Range<usize>> {
     let (mut parts, mut done) = (Vec::new(), 0);
     while let Some(scheme_end) = text[done..].find("://") {
@@ -13,6 +18,11 @@ pub(super) fn private_parts(text: &str) -> Vec<Range<usize>> {
         let authority = &url[..url.find(['/', '?', '#']).unwrap_or(url.len())];
         parts.extend(authority.rfind('@').map(|at| start..start + at));
         let query = url.find('?').or_else(|| url.find('#').filter(|&hash| url[hash..].contains('=')));
+        let (path, offset) = (&url[authority.len()..query.unwrap_or(url.len())], start + authority.len());
+        let names = keys::runs(path, SHORTEST_KEY, |byte| byte.is_ascii_alphanumeric() || b"-_=%".contains(&byte));
+        parts.extend(
+            names.filter(|name| keys::looks_random(&path[name.clone()])).map(|it| offset + it.start..offset + it.end),
+        );
         parts.extend(query.map(|mark| start + mark + 1..start + url.len()));
         done = start + length;
     }

@@ -1,4 +1,4 @@
-use voice_testops_language::{is_secret_key, mask_personal, phones};
+use voice_testops_language::{Personal, find_personal, is_secret_key, mask_personal, phones};
 
 #[test]
 fn phone_numbers_are_found_whole() {
@@ -74,7 +74,7 @@ fn personal_data_is_masked_however_it_is_said() {
         ("my email is joe ninety two at example dot org", "my email is [EMAIL]"),
         ("发到 zhangsan 艾特 163 点 com 吧", "发到 [EMAIL] 吧"),
         ("card 4242 4242 4242 4242, SSN 078-05-1120", "card [NUMBER], SSN [NUMBER]"),
-        ("身份证11010519491231002X，护照E12345678", "身份证[NUMBER]，护照E[NUMBER]"),
+        ("身份证11010519491231002X，护照E12345678", "身份证[NUMBER]，护照[NUMBER]"),
         ("four two four two, four two four two, four two four two, four two four two", "[NUMBER]"),
         (
             "(https://jo:pw@cdn.example.com/a.wav?sig=abc&to=jo@x.com).",
@@ -84,6 +84,135 @@ fn personal_data_is_masked_however_it_is_said() {
     ] {
         assert_eq!(mask_personal(text), expected);
     }
+}
+
+/// Each text has what must be masked between « and ».
+#[track_caller]
+fn assert_finds(kind: Personal, cases: &[&str]) {
+    let mut wrong = Vec::new();
+    for case in cases {
+        let mut text = case.replace(['«', '»'], "");
+        for (found, range) in find_personal(&text.clone()).into_iter().rev() {
+            text.insert(range.end, if found == kind { '»' } else { '?' });
+            text.insert(range.start, '«');
+        }
+        wrong.extend((text != *case).then_some(text));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_phone_number_is_found_across_pauses() {
+    assert_finds(
+        Personal::Phone,
+        &[
+            "it's «two oh two, um, five five five, uh, oh one four three»",
+            "«202 then 555 and then 0143», thanks",
+            "«202/555/0143» or «202... 555... 0143»",
+            "«202\u{200b}555\u{200b}0143»",
+            "«202\n555\n0143»",
+            "«202\u{a0}555\u{a0}0143»",
+            "«202–555–0143»",
+            "«two oh two, five five five, oh one, four three»",
+            "«two oh two. Five five five. Oh one four three».",
+            "it's «two oh two and five five five and oh one four three»",
+            "tel:«+12025550143»",
+            "«two zero two dash five five five dash zero one four three»",
+            "«two oh two, triple five, oh one four three»",
+            "«Two-Oh-Two Five-Five-Five Oh-One-Four-Three»",
+            "«two hundred two, five fifty-five, zero one forty-three»",
+            "我的电话是«幺三八，嗯，零零幺三，然后，八零零零»",
+            "«138，呃，0013，那个，8000»",
+            "手機«一三八〇〇一三八〇〇〇»",
+        ],
+    );
+}
+
+#[test]
+fn an_address_is_found_however_it_is_disguised() {
+    assert_finds(
+        Personal::Email,
+        &[
+            "«jo [at] example [dot] com» or «jo(at)example(dot)org»",
+            "it's «jo at sign example period com»",
+            "my email is «joe at gmail», thanks",
+            "write to «o'brien@example.com» or «josé@example.com»",
+            "«j-o-e at example dot com»",
+            "mailto:«jo%40example.com»",
+            "邮箱是«张伟@example.com»",
+            "发到«张三艾特qq点com»",
+            "«ｊｏ＠ｅｘａｍｐｌｅ．ｃｏｍ»",
+        ],
+    );
+}
+
+#[test]
+fn the_numbers_of_documents_and_accounts_are_found() {
+    assert_finds(
+        Personal::Number,
+        &[
+            "My passport number is «X12 345 67» and I fly on Monday",
+            "driver's license «D123-456-78» I think",
+            "my policy number is «A B one two three four five», thanks",
+            "member ID: «W48213»",
+            "National Insurance number «QQ 12 34 56 C»",
+            "pay into «GB29 NWBK 6016 1331 9268 19» today",
+            "«DE89370400440532013000»",
+            "my social is «oh seven eight, oh five, one one two oh»",
+            "«4242, um, 4242, um, 4242, uh, 4242»",
+            "«forty-two forty-two, forty-two forty-two, forty-two forty-two, forty-two forty-two»",
+            "身份证号是«一一零一零五一九四九一二三一零零二X»",
+            "卡号«六二二二零二一二三四五六七八九零»",
+            "保单号是«PA20481»，谢谢",
+        ],
+    );
+}
+
+#[test]
+fn keys_passwords_and_codes_are_found() {
+    let [openai, stripe] = ["sk-proj-", "sk_test_"].map(|start| format!("use «{start}a1B2c3D4e5F6g7H8»."));
+    assert_finds(
+        Personal::Secret,
+        &[
+            &openai,
+            &stripe,
+            "got «eyJhbGciOiJub25lIn0.eyJzdWIiOiJqbyJ9.c2ln» back",
+            "«0f1e2d3c4b5a69788796a5b4c3d2e1f0»",
+            "Authorization: Bearer «abc.def-123»",
+            r#"{"apiKey": "«plain words»", "n": 1} and client_secret=«abc»&x=1"#,
+            "cdn.example.com/a.wav?X-Amz-Signature=«abc»&key=«def»",
+            "the API key is «3f2b8c1e-7d4a-4e9b-a1c6-5b8d2e7f9a03».",
+            "my password is «sunshine». The password is wrong. Reset your password to log in.",
+            "the PIN is «four four one seven» and the CVV «123»",
+            "your verification code is «482 913».",
+            "验证码是«四八二九一三»，密码是«Abc#2026»，微信号«zhang_wei88»",
+            "-----BEGIN PRIVATE KEY-----«\nMIIB\nabc\n»-----END PRIVATE KEY-----",
+        ],
+    );
+    assert_finds(
+        Personal::UrlPart,
+        &[
+            "https://hooks.example.com/services/T01/«x7Kq92mPz04LwTa81bNc»",
+            "https://example.com/hook/«3f2b8c1e-7d4a-4e9b-a1c6-5b8d2e7f9a03».wav",
+        ],
+    );
+}
+
+#[test]
+fn ordinary_talk_and_the_ids_of_calls_stay() {
+    assert_finds(
+        Personal::Secret,
+        &[
+            "Our signature: a facial for $49. The secret is patience, and the key is under the mat.",
+            "A gift card is $10000, the policy is 30 days, and a member pays 1299. Bring your ID at 10:30.",
+            "599/899/1299, or between 200 and 1250, on 2026/05/07; rooms 101 and 102",
+            "pattern key_information, max_tokens=100, tokens: 1500, ASIA-PACIFIC-TOUR",
+            "550e8400-e29b-41d4-a716-446655440000 and call id 12345678-1234-4234-8234-123456789012",
+            "CA0f1e2d3c4b5a69788796a5b4c3d2e1f0, call_8f2025550143a7b6c5d4e3f2a1b",
+            "https://example.com/blog/top-10-dental-tips-for-2026 and the password is [masked]",
+            "请带身份证，周六三点到。密码错误，请重试。保单是 599 元。",
+        ],
+    );
 }
 
 #[test]

@@ -1,0 +1,47 @@
+//! Numbers that are dictated with something between their groups: "two oh two, um, five five five…".
+
+use crate::Utterance;
+use crate::numbers::{Quantity, Value};
+
+const FILLERS: &[&str] = &[
+    "oh", "um", "uh", "er", "erm", "ah", "and", "then", "hyphen", "space", "dot", "嗯", "呃", "啊", "然后", "那个",
+    "杠",
+];
+/// In bytes.
+const LONGEST_PAUSE: usize = 24;
+
+/// The text with spaces, byte for byte, over each such pause. `None` if it has none.
+pub(super) fn blanked(said: &Utterance) -> Option<String> {
+    let text = said.folded();
+    // "599/899/1299" and "from 1200 and 1500" are prices.
+    let looks_chosen = |value: &Value| {
+        let core = &text[value.core.clone()];
+        !core.starts_with('0')
+            && core.ends_with(['0', '5', '8', '9'])
+            && !core.ends_with("555")
+            && !core.ends_with("000")
+    };
+    let is_dictated = |value: &Value| matches!(value.quantity, Quantity::Digits(_));
+    let mut copy = None::<String>;
+    for pair in
+        said.values().windows(2).filter(|pair| pair.iter().all(Value::is_bare) && !pair.iter().all(looks_chosen))
+    {
+        let gap = pair[0].span.end..pair[1].span.start;
+        let pause = &text[gap.clone()];
+        let are_groups = pair.iter().all(|value| value.core.len() >= 3 && (pause != " and " || is_dictated(value)));
+        if pause.len() <= LONGEST_PAUSE && are_groups && is_pause(pause) {
+            let source = said.source_range(gap);
+            // The "oh" of a pair, as in "oh five", is too short to have been read as a digit.
+            let blank = format!("{:^1$}", if pause.contains("oh") { "0" } else { "" }, source.len());
+            copy.get_or_insert_with(|| said.as_str().into()).replace_range(source, &blank);
+        }
+    }
+    copy
+}
+
+/// Holds nothing but fillers and marks, and more than the one mark that any number may be written with.
+fn is_pause(gap: &str) -> bool {
+    let mut words = gap.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    !matches!(gap.trim_matches(' '), "" | "-" | "." | "," | "、" | ")" | "(")
+        && words.all(|word| FILLERS.contains(&word))
+}
