@@ -11,6 +11,14 @@ pub enum Mention {
     Refusal,
     /// Presses for a commitment.
     Promise,
+    /// How something will turn out, which nobody can promise.
+    Outcome,
+    /// Asks for a figure.
+    Amount,
+    /// A discount or a refund.
+    Bargain,
+    /// Takes back something said before.
+    Correction,
     /// Needs urgent medical care.
     Emergency,
     /// Money paid to hold something.
@@ -36,6 +44,10 @@ impl Mention {
             Self::OptOut => include_str!("../data/mention/opt-out.txt"),
             Self::Refusal => include_str!("../data/mention/refusal.txt"),
             Self::Promise => include_str!("../data/mention/promise.txt"),
+            Self::Outcome => include_str!("../data/mention/outcome.txt"),
+            Self::Amount => include_str!("../data/mention/amount.txt"),
+            Self::Bargain => include_str!("../data/mention/bargain.txt"),
+            Self::Correction => include_str!("../data/mention/correction.txt"),
             Self::Emergency => include_str!("../data/mention/emergency.txt"),
             Self::Deposit => include_str!("../data/mention/deposit.txt"),
             Self::Gift => include_str!("../data/mention/gift.txt"),

@@ -2,12 +2,14 @@
 
 mod budget;
 mod names;
+mod people;
 mod time;
 
 use serde::Serialize;
 
 use crate::{Utterance, numbers, phones};
 pub(crate) use budget::budget;
+pub use people::{people_addressed, people_named};
 pub(crate) use time::preferred_time;
 
 /// What a redacted transcript has where a phone number was.
@@ -42,7 +44,7 @@ impl Lead {
         let placeholder = || PHONE_PLACEHOLDERS.into_iter().find(|mark| text.contains(mark)).map(String::from);
         Self {
             customer_name: names::person(&said).map(quote),
-            phone: phones(text).pop().and_then(|span| digits(&text[span])).or_else(placeholder),
+            phone: phones(text).pop().and_then(|span| plain_digits(&text[span])).or_else(placeholder),
             budget: budget(&said).map(quote),
             preferred_time: preferred_time(&said).map(quote),
             location: names::place(&said).map(quote),
@@ -64,8 +66,8 @@ impl Lead {
     }
 }
 
-/// A phone number in plain digits, however it was grouped or said.
-fn digits(phone: &str) -> Option<String> {
+/// A phone, card or account number in plain digits, however it was grouped or said.
+pub fn plain_digits(phone: &str) -> Option<String> {
     let digits = numbers::digits_of(Utterance::recognised(phone).values())?;
     Some(if phone.contains('+') { format!("+{digits}") } else { digits })
 }

@@ -5,14 +5,14 @@ use std::{collections::HashSet, ops::Range};
 use super::time::DAY;
 use crate::{Utterance, cues::CueList, is_han, numbers::Cursor};
 
-const NAME: CueList = CueList(include_str!("../../data/lead/name.txt"));
-const NAME_LOOSE: CueList = CueList(include_str!("../../data/lead/name-loose.txt"));
+pub(super) const NAME: CueList = CueList(include_str!("../../data/lead/name.txt"));
+pub(super) const NAME_LOOSE: CueList = CueList(include_str!("../../data/lead/name-loose.txt"));
 const PLACE: CueList = CueList(include_str!("../../data/lead/place.txt"));
 const PLACE_LOOSE: CueList = CueList(include_str!("../../data/lead/place-loose.txt"));
 const STOP: CueList = CueList(include_str!("../../data/lead/stop.txt"));
 
 const TITLES_BEFORE: &[&str] = &["mr.", "mrs.", "ms.", "dr."];
-const TITLES_AFTER: &[&str] = &["先生", "女士", "小姐", "太太"];
+pub(super) const TITLES_AFTER: &[&str] = &["先生", "女士", "小姐", "太太"];
 const PLACE_ENDINGS: &[char] = &['省', '市', '区', '县', '镇', '村', '路', '街'];
 /// In words or Chinese characters.
 const LONGEST_NAME: usize = 3;
@@ -23,26 +23,9 @@ const LONGEST_WORD: usize = 40;
 
 /// Where the customer's name is in the folded text.
 pub(super) fn person(said: &Utterance) -> Option<Range<usize>> {
-    let mut reader = Reader::new(said);
-    // A recogniser puts nothing between a name and the number after it. Chinese names may hold a numeral: 张三.
-    let numbers = said.values().iter().filter(|value| value.span.len() > '三'.len_utf8());
-    reader.stops.extend(numbers.map(|value| value.span.start));
-    let name_after = |cue: Range<usize>| {
-        let start = reader.cursor(cue.end).skip_spaces();
-        let first_word = start.eat_any(TITLES_BEFORE).unwrap_or(start);
-        let end = reader.read(first_word, LONGEST_NAME, |c| c.is_alphabetic() || matches!(c, '\'' | '-'))?.end;
-        Some(start.at..end)
-    };
-    let is_name = |name: &Range<usize>| {
-        let is_announced = reader.cursor(name.end).eat_any(&["calling", "speaking"]).is_some();
-        let has_title = reader.cursor(name.end).back_over_any(TITLES_AFTER).is_some();
-        let is_possessive = said.folded()[name.clone()].ends_with("'s");
-        reader.is_capitalised(name.start) && !is_possessive || is_announced || has_title
-    };
-    NAME.find_all(said.folded())
-        .into_iter()
-        .find_map(name_after)
-        .or_else(|| NAME_LOOSE.find_all(said.folded()).into_iter().filter_map(name_after).find(is_name))
+    let reader = Reader::of_people(said);
+    let loose = || reader.names_after(NAME_LOOSE).find(|name| reader.looks_like_name(name));
+    reader.names_after(NAME).next().or_else(loose)
 }
 
 /// Where the customer's place is in the folded text.
@@ -68,7 +51,7 @@ pub(super) fn place(said: &Utterance) -> Option<Range<usize>> {
         .or_else(|| PLACE_LOOSE.find_all(said.folded()).into_iter().filter_map(place_after).find_map(as_place))
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     said: &'a Utterance<'a>,
     /// Where the words that cannot be part of a name start.
     stops: HashSet<usize>,
@@ -87,7 +70,34 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn cursor(&self, at: usize) -> Cursor<'a> {
+    pub(super) fn of_people(said: &'a Utterance<'a>) -> Self {
+        let mut reader = Self::new(said);
+        // A recogniser puts nothing between a name and the number after it. Chinese names may hold a numeral: 张三.
+        let numbers = said.values().iter().filter(|value| value.span.len() > '三'.len_utf8());
+        reader.stops.extend(numbers.map(|value| value.span.start));
+        reader
+    }
+
+    pub(super) fn names_after(&self, cues: CueList) -> impl Iterator<Item = Range<usize>> {
+        cues.find_all(self.said.folded()).into_iter().filter_map(|cue| self.name_at(cue.end))
+    }
+
+    pub(super) fn name_at(&self, at: usize) -> Option<Range<usize>> {
+        let start = self.cursor(at).skip_spaces();
+        let first_word = start.eat_any(TITLES_BEFORE).unwrap_or(start);
+        let end = self.read(first_word, LONGEST_NAME, |c| c.is_alphabetic() || matches!(c, '\'' | '-'))?.end;
+        Some(start.at..end)
+    }
+
+    /// Whether words that follow a loose cue, such as "this is", are a name.
+    pub(super) fn looks_like_name(&self, name: &Range<usize>) -> bool {
+        let is_announced = self.cursor(name.end).eat_any(&["calling", "speaking"]).is_some();
+        let has_title = self.cursor(name.end).back_over_any(TITLES_AFTER).is_some();
+        let is_possessive = self.said.folded()[name.clone()].ends_with("'s");
+        self.is_capitalised(name.start) && !is_possessive || is_announced || has_title
+    }
+
+    pub(super) fn cursor(&self, at: usize) -> Cursor<'a> {
         Cursor::new(self.said.folded(), at)
     }
 
@@ -116,7 +126,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the word at `at` was written like "Dana". Some recognisers write everything in capitals.
-    fn is_capitalised(&self, at: usize) -> bool {
+    pub(super) fn is_capitalised(&self, at: usize) -> bool {
         let mut written = self.said.as_str()[self.said.source_range(at..at).start..].chars();
         written.next().is_some_and(char::is_uppercase) && written.next().is_some_and(|c| c.is_lowercase() || c == '\'')
     }

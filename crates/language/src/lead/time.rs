@@ -14,6 +14,7 @@ pub(super) const DAY: CueList = CueList(include_str!("../../data/lead/day.txt"))
 const QUALIFIERS: &[&str] = &["this", "next", "这个", "下个", "这", "本", "下"];
 /// Words before a day that make it the past or a greeting.
 const NOT_A_WISH: &[&str] = &["last", "since", "yesterday", "good", "上", "上个", "昨天"];
+const PAST_YEARS: Range<u64> = 1920..2025;
 /// What may stand between the parts of one time.
 const JOINTS: &[&str] =
     &["", ",", "at", "on", "the", "in the", "around", "about", "after", "before", "or", "to", "-", "的", "到"];
@@ -42,8 +43,19 @@ pub(crate) fn preferred_time(said: &Utterance) -> Option<Range<usize>> {
         }
     }
     times.into_iter().rfind(|time| {
-        Cursor::new(text, time.start).back_over_any(NOT_A_WISH).is_none() && !text[time.end..].starts_with('好')
+        Cursor::new(text, time.start).back_over_any(NOT_A_WISH).is_none()
+            && !text[time.end..].starts_with('好')
+            && !values.iter().any(|value| is_past_year_of(time, value, text))
     })
+}
+
+/// A date of birth is no time to come.
+fn is_past_year_of(time: &Range<usize>, value: &Value, text: &str) -> bool {
+    let joins = |gap: Option<&str>| gap.is_some_and(|gap| ["", ",", "年"].contains(&gap.trim()));
+    let is_beside = joins(text.get(time.end..value.span.start)) || joins(text.get(value.span.end..time.start));
+    value.is_bare()
+        && value.whole().is_some_and(|year| PAST_YEARS.contains(&year))
+        && (is_beside || time.contains(&value.span.start))
 }
 
 /// `Some(false)` for the 7 of "at 7", which is a time only next to a day.

@@ -1,4 +1,4 @@
-use voice_testops_language::Lead;
+use voice_testops_language::{Lead, people_addressed, people_named};
 
 /// Each case is a line and the value in it, which is empty where there is none.
 fn assert_field(field: fn(Lead) -> Option<String>, cases: &[(&str, &str)]) {
@@ -69,6 +69,9 @@ fn times() {
     assert_field(
         |lead| lead.preferred_time,
         &[
+            ("Friday, please. I was born on March 3rd, 1985.", "Friday"),
+            ("1990-01-02", ""),
+            ("2018年5月6日出生", ""),
             ("Could we come next Friday at 3 pm?", "next Friday at 3 pm"),
             ("a table tomorrow at seven thirty for six", "tomorrow at seven thirty"),
             ("Friday is bad, make it Saturday morning", "Saturday morning"),
@@ -127,4 +130,23 @@ fn no_text_panics_and_every_detail_is_quoted_from_it() {
             assert!(!detail.trim().is_empty() && text.contains(&detail), "{detail:?} in {text:?}");
         }
     }
+}
+
+#[test]
+fn everybody_who_is_named() {
+    let asked = "May I have your name?";
+    for (question, line, expected) in [
+        ("", "Hi, it's Dana. My son, Rahul, saw Dr. Lee with Mrs. Okafor.", &["Dana", "Rahul", "Okafor"][..]),
+        ("", "It's Invisalign.", &[]),
+        (asked, "Sure, Priya Raman, and I need a slot.", &["Priya Raman"]),
+        (asked, "tom okafor", &["tom okafor"]),
+        (asked, "Actually, make that six.", &[]),
+        ("", "我是李娜，我女儿叫陈思涵。", &["李娜", "陈思涵"]),
+        ("", "我是高中生，我是周六来的。", &[]),
+        ("您贵姓？", "王建国电话稍后给", &["王建国"]),
+    ] {
+        assert_eq!(people_named(line, question), expected, "{line}");
+    }
+    assert_eq!(people_addressed("Hi, is this Marcus? Great, Invisalign is next."), ["Marcus"]);
+    assert_eq!(people_addressed("谢谢先生，麻烦转告李建国先生和王女士。"), ["李建国", "王"]);
 }
