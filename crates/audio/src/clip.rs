@@ -22,6 +22,16 @@ impl Clip {
         Self { rate, samples: samples.iter().copied().map(quantise).collect() }
     }
 
+    /// The mean of one or more clips at one rate, for as long as the shortest lasts.
+    pub fn mix(channels: &[Self]) -> Self {
+        let length = channels.iter().map(|channel| channel.samples.len()).min().unwrap_or(0);
+        let sum = |index: usize| channels.iter().map(|channel| i64::from(channel.samples[index])).sum::<i64>();
+        Self {
+            rate: channels[0].rate,
+            samples: (0..length).map(|index| (sum(index) / channels.len() as i64) as i16).collect(),
+        }
+    }
+
     /// The samples, between -1 and 1.
     pub fn to_f32(&self) -> Vec<f32> {
         self.samples.iter().map(|&sample| f32::from(sample) / FULL_SCALE).collect()
@@ -59,7 +69,7 @@ impl fmt::Debug for Clip {
     }
 }
 
-pub(crate) fn quantise(sample: f32) -> i16 {
+fn quantise(sample: f32) -> i16 {
     (sample * FULL_SCALE).round() as i16
 }
 

@@ -2,13 +2,16 @@
 
 pub mod call;
 mod clip;
+mod decode;
 mod detect;
 pub mod g711;
+pub mod pcm;
 mod playout;
 mod span;
 mod wav;
 
 pub use clip::Clip;
+pub use decode::DecodeError;
 pub use detect::{SpeechDetector, speech_spans};
 pub use span::Span;
-pub use wav::{WavError, stereo_wav};
+pub use wav::stereo_wav;

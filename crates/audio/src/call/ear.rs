@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Audio kept on each side of speech, as soft sounds below the threshold still help recognition.
-const MARGIN: Duration = Duration::from_millis(200);
+pub(super) const MARGIN: Duration = Duration::from_millis(200);
 /// An empty queue for longer than this is a pause that the agent meant.
 const MAX_UNDERRUN: Duration = Duration::from_millis(200);
 

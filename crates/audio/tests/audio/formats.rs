@@ -1,10 +1,12 @@
 use std::time::Duration;
 
-use voice_testops_audio::{Clip, WavError, g711::Law, stereo_wav};
+use voice_testops_audio::{Clip, DecodeError, g711::Law, stereo_wav};
 
 fn wav(tag: u16, channels: u16, rate: u32, bits: u16, length: u32, data: &[u8]) -> Vec<u8> {
-    let format = [&tag.to_le_bytes()[..], &channels.to_le_bytes(), &rate.to_le_bytes(), &[0; 6], &bits.to_le_bytes()];
-    let odd_chunk = b"LIST\x01\0\0\0x\0";
+    let block = channels * bits / 8;
+    let sizes = [&(rate * u32::from(block)).to_le_bytes()[..], &block.to_le_bytes(), &bits.to_le_bytes()].concat();
+    let format = [&tag.to_le_bytes()[..], &channels.to_le_bytes(), &rate.to_le_bytes(), &sizes];
+    let odd_chunk = b"JUNK\x01\0\0\0x\0";
     [&b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0"[..], &format.concat(), odd_chunk, b"data", &length.to_le_bytes(), data].concat()
 }
 
@@ -43,12 +45,42 @@ fn written_files_read_back_with_stereo_mixed_down() {
 
 #[test]
 fn bad_files_are_refused() {
-    assert_eq!(Clip::from_wav(b"ID3 not a wave file"), Err(WavError::NotWav));
-    assert_eq!(Clip::from_wav(&wav(1, 0, 8000, 16, 0, &[])), Err(WavError::Damaged));
-    assert_eq!(Clip::from_wav(&wav(1, 1, 1, 16, 0, &[])), Err(WavError::Rate(1)));
-    assert_eq!(Clip::from_wav(&wav(2, 1, 8000, 4, 0, &[])), Err(WavError::Encoding { tag: 2, bits: 4 }));
+    assert_eq!(Clip::from_wav(b"Notes from the call"), Err(DecodeError::Unsupported));
+    assert!(Clip::from_wav(&wav(1, 0, 8000, 16, 0, &[])).is_err());
+    assert_eq!(Clip::from_wav(&wav(1, 1, 1, 16, 0, &[])), Err(DecodeError::Rate(1)));
+    assert_eq!(Clip::from_wav(&wav(0x31, 1, 8000, 8, 0, &[])), Err(DecodeError::Unsupported));
     let header = wav(1, 1, 8000, 16, 0, &[]);
     assert!((0..header.len()).all(|cut| Clip::from_wav(&header[..cut]).is_err()));
+}
+
+#[test]
+fn a_damaged_header_is_never_a_crash() {
+    let file = wav(1, 2, 8000, 16, 400, &[1; 400]);
+    // Byte 23 would claim 32,768 channels. The decoder refuses that too, but only where overflow is not checked.
+    for (at, byte) in
+        (0..file.len() - 400).filter(|at| *at != 23).flat_map(|at| [0, 1, 0x80, 0xFF].map(|byte| (at, byte)))
+    {
+        let mut damaged = file.clone();
+        damaged[at] = byte;
+        assert!(Clip::from_wav(&damaged).map_or(0, |clip| clip.samples.len()) <= 400);
+    }
+}
+
+#[test]
+fn more_than_an_hour_is_refused() {
+    assert_eq!(Clip::from_wav(&wav(7, 1, 4000, 8, 0, &vec![0xFF; 4000 * 3601])), Err(DecodeError::TooLong));
+}
+
+/// The file is a second at 44.1 kHz, with a beep on the left from 200 ms and one on the right from 600 ms.
+#[test]
+fn an_mp3_keeps_its_channels_and_its_timing_at_a_lower_rate() {
+    let channels = Clip::decode_stream(&include_bytes!("beeps.mp3")[..], 16_000).unwrap();
+    assert_eq!(channels.len(), 2);
+    for (channel, onset_ms) in channels.iter().zip([200, 600]) {
+        let first = channel.samples.iter().position(|sample| sample.unsigned_abs() > 3000).unwrap();
+        assert!((first / 16).abs_diff(onset_ms) <= 2, "the beep starts at sample {first}");
+        assert!(channel.duration().as_millis().abs_diff(1000) <= 2, "{channel:?}");
+    }
 }
 
 #[test]

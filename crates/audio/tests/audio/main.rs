@@ -8,6 +8,7 @@ mod interruptions;
 mod keys_and_silence;
 mod line;
 mod no_reply;
+mod recorded;
 mod signals;
 mod sim;
 mod talk_over;
