@@ -1,5 +1,6 @@
 //! Writes files so that a reader sees the old one or the new one, and never half of either.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -38,6 +39,56 @@ pub fn write(path: &Path, content: impl FnOnce(&mut BufWriter<&File>) -> io::Res
         None => File::options().append(true).open(path).and_then(|device| fill(&device)),
     };
     written.map_err(cannot("write", path))
+}
+
+/// Writes a file that somebody may have edited by hand. Other content that is there is first copied to `FILE.bak`.
+pub fn write_keeping(path: &Path, content: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<Written> {
+    let mut new = Vec::new();
+    content(&mut new).map_err(cannot("write", path))?;
+    let backup = existing(path)?.filter(|old| *old != new).map(|old| back_up(path, &old)).transpose()?;
+    write(path, |out| out.write_all(&new))?;
+    Ok(Written { path: path.into(), backup })
+}
+
+/// Removes a file that somebody may have edited by hand, and gives the path of its backup.
+pub fn remove_keeping(path: &Path) -> Result<Option<PathBuf>> {
+    let backup = existing(path)?.map(|old| back_up(path, &old)).transpose()?;
+    remove(path).map(|()| backup)
+}
+
+/// The newest backup is `FILE.bak`. One that is already there moves on to the first free `FILE.bak.N`.
+fn back_up(path: &Path, old: &[u8]) -> Result<PathBuf> {
+    let backup = path.with_added_extension("bak");
+    if existing(&backup)?.is_some_and(|older| older != old) {
+        let mut numbered = (1..=u32::MAX).map(|number| backup.with_added_extension(number.to_string()));
+        fs::rename(&backup, numbered.find(|it| !it.exists()).unwrap_or_default())
+            .map_err(cannot("set aside", &backup))?;
+    }
+    write(&backup, |out| out.write_all(old)).map(|()| backup)
+}
+
+fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
+    replaceable(path).filter(|target| target.exists()).map(fs::read).transpose().map_err(cannot("read", path))
+}
+
+/// Shows as the file's path and, on a line of its own, that of any backup.
+#[derive(Debug)]
+pub struct Written {
+    path: PathBuf,
+    backup: Option<PathBuf>,
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path.display())?;
+        self.backup.iter().try_for_each(|backup| write!(f, "\nIts previous content: {}", backup.display()))
+    }
+}
+
+/// Fails if two of a command's inputs and outputs are one file.
+pub fn check_distinct(paths: &[&PathBuf]) -> Result<()> {
+    let repeated = (0..paths.len()).find(|&n| paths[..n].iter().any(|other| is_same_file(paths[n], other)));
+    repeated.map_or(Ok(()), |n| Err(cannot("write", paths[n])(io::Error::other("it is named twice"))))
 }
 
 /// Finds out now, and not after an hour of calls, whether `path` can be written.

@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod calibration;
+pub mod deliverables;
 mod diff;
 mod failures;
 pub mod files;

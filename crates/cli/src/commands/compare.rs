@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use language::Locale;
-use record::{Run, Status};
+use record::Status;
 use report::files;
 use report::{Diff, read_report, render};
 
@@ -45,7 +45,7 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     }
     print_diff(&diff);
     if let Some(path) = &flags.diff_markdown {
-        let locale = flags.report_locale.or(current.locale).unwrap_or_else(|| spoken_locale(&current));
+        let locale = flags.report_locale.unwrap_or_else(|| render::locale_of(&current));
         files::write(path, |out| render::diff_markdown(&diff, locale, out))?;
         say!("Diff summary: {}", path.display());
     }
@@ -53,9 +53,4 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         return Ok(Exit::Passed);
     }
     Ok(GateFlags { fail_on_new: true, ..flags.gate }.apply(&current, Some(&diff)).into())
-}
-
-fn spoken_locale(run: &Run) -> Locale {
-    let turns = run.scenarios.iter().flat_map(|scenario| &scenario.turns);
-    Locale::of(turns.map(|turn| turn.user.as_str())).unwrap_or_default()
 }

@@ -62,9 +62,12 @@ impl<'r> Timeline<'r> {
     }
 
     /// Each side's class, name and peaks.
-    pub(super) fn tracks(&self, say: Messages) -> [(&'static str, &'static str, &'r str); 2] {
+    pub(super) fn tracks(&self, say: Messages) -> Vec<(&'static str, &'static str, &'r str)> {
         let waveform = &self.call.waveform;
-        [("ours", say.customer(), &waveform.caller), ("theirs", say.agent(), &waveform.agent)]
+        match self.call.mix {
+            Some(_) => vec![("ours", super::analysis::Messages(say.0).both(), &waveform.caller)],
+            None => vec![("ours", say.customer(), &waveform.caller), ("theirs", say.agent(), &waveform.agent)],
+        }
     }
 
     /// A time as a percentage of the axis.

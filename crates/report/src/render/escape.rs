@@ -5,8 +5,9 @@ use std::fmt::{self, Display, Write};
 use askama::filters::{Escaper, Html};
 use language::mask_personal;
 
-#[derive(Clone, Copy)]
-pub(crate) struct SharedMarkdown;
+/// The escaper of every Markdown template.
+#[derive(Debug, Clone, Copy)]
+pub struct SharedMarkdown;
 
 impl Escaper for SharedMarkdown {
     fn write_escaped_str<W: Write>(&self, out: W, text: &str) -> fmt::Result {
@@ -24,7 +25,7 @@ impl Escaper for SharedXml {
 }
 
 /// A name of the user's or ours, such as an id, a path or a build number, in Markdown. Its digits are nobody's phone.
-pub(crate) fn markdown_name(name: &str) -> impl Display {
+pub fn markdown_name(name: &str) -> impl Display {
     fmt::from_fn(move |out| write_markdown(out, name))
 }
 

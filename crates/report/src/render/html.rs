@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -7,7 +8,7 @@ use language::Locale;
 use record::{Code, Finding, Run, ScenarioResult, Status, TurnResult};
 
 use super::call::{Folders, Recordings, Timeline, clock, seconds, waveform_path};
-use super::{audio_url, voice_metrics};
+use super::{analysis, audio_url, voice_metrics};
 use crate::advice::{Advice, advice};
 use crate::messages::Messages;
 use crate::{Diff, Latency, Located, Verdict, describe_reliability, failures, inconclusive};
@@ -18,17 +19,45 @@ const PAGE_SIZE: usize = 100;
 /// Evidence is half of a page's size. Past this many scenarios, that of the passing ones is only in `report.json`.
 const MAX_PASSED_WITH_EVIDENCE: usize = 500;
 
+/// How much of a reply stands beside a finding. The conversation has all of it.
+const EXCERPT_BYTES: usize = 400;
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'r> {
     run: &'r Run,
     diff: Option<&'r Diff<'r>>,
     say: Messages,
+    /// Present if the run is an analysis of recordings.
+    analysis: Option<analysis::Messages>,
     topics: Vec<Topic<'r>>,
     cards: Vec<Card<'r>>,
     scenarios: Vec<&'r ScenarioResult>,
     recordings: Recordings<'r>,
     has_calls: bool,
+}
+
+impl Page<'_> {
+    /// The class and the name of a status. A recording in which nothing went wrong has not passed anything.
+    fn badge(&self, status: Status) -> (String, &'static str) {
+        match self.analysis.filter(|_| status <= Status::Passed) {
+            Some(analysis) => ("analysed".into(), analysis.analysed()),
+            None => (status.to_string(), self.say.status(status)),
+        }
+    }
+
+    fn verdict(&self) -> (String, &'static str) {
+        let is_whole = !self.run.incomplete && self.run.summary.inconclusive == 0;
+        self.badge(match Verdict::of(self.run) {
+            Verdict::Failed => Status::Failed,
+            Verdict::Inconclusive if self.analysis.is_none() || !is_whole => Status::Inconclusive,
+            _ => Status::Passed,
+        })
+    }
+
+    fn headline(&self) -> String {
+        self.analysis.map_or_else(|| self.say.headline(self.run), |analysis| analysis.headline(self.run))
+    }
 }
 
 /// The findings with one code.
@@ -68,7 +97,9 @@ pub fn html(
     let mut scenarios: Vec<_> = run.scenarios.iter().collect();
     scenarios.sort_by_cached_key(|scenario| Reverse(scenario.status()));
     let has_calls = scenarios.iter().any(|scenario| scenario.call.is_some());
-    Page { run, diff, say, topics, cards, scenarios, recordings: Recordings::new(folders), has_calls }.write_into(out)
+    let analysis = analysis::Messages::of(run, locale);
+    Page { run, diff, say, analysis, topics, cards, scenarios, recordings: Recordings::new(folders), has_calls }
+        .write_into(out)
 }
 
 /// Failures from worst to mildest, new ones ahead of their equals, then what was inconclusive.
@@ -90,6 +121,15 @@ fn cards<'r>(run: &'r Run, diff: Option<&Diff<'_>>, say: Messages) -> Vec<Card<'
 /// Whether the finding is of the repeat that the page shows, so that its moment is in that recording.
 fn is_shown(at: &Located<'_>) -> bool {
     at.scenario.turns.as_ptr_range().contains(&std::ptr::from_ref(at.turn))
+}
+
+/// A long reply is masked before it is cut, since half a number could not be masked when the page is printed.
+fn excerpt(reply: &str) -> Cow<'_, str> {
+    if reply.len() <= EXCERPT_BYTES {
+        return reply.into();
+    }
+    let masked = language::mask_personal(reply);
+    format!("{}…", &masked[..masked.floor_char_boundary(EXCERPT_BYTES)]).into()
 }
 
 fn caller_start(turn: &TurnResult) -> Option<u64> {

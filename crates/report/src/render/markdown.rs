@@ -27,7 +27,7 @@ pub fn summary_markdown(run: &Run, locale: Locale, out: &mut impl Write) -> io::
 }
 
 /// The findings grouped by turn, worst turn first.
-fn by_turn<'a, 'r>(findings: &'a [Located<'r>]) -> Vec<&'a [Located<'r>]> {
+pub(crate) fn by_turn<'a, 'r>(findings: &'a [Located<'r>]) -> Vec<&'a [Located<'r>]> {
     let mut turns: Vec<_> = findings.chunk_by(|a, b| std::ptr::eq(a.turn, b.turn)).collect();
     turns.sort_by_key(|turn| std::cmp::Reverse(turn.iter().map(|it| it.finding.severity).max()));
     turns
