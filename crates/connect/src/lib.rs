@@ -2,10 +2,13 @@
 
 mod http;
 pub mod line;
-mod process;
+pub mod pipecat;
+pub mod process;
+mod socket;
+mod socket_line;
 pub mod text;
 pub mod twilio;
+pub mod vapi;
 
-pub use http::Endpoint;
-pub use process::Dialogue;
-pub use reqwest::header;
+pub use http::{Answer, Endpoint};
+pub use reqwest::{Method, header};

@@ -4,20 +4,31 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, Mac};
-use reqwest::header::{HeaderName, HeaderValue};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use sha1::Sha1;
 
 pub const HEADER: HeaderName = HeaderName::from_static("x-twilio-signature");
 
 /// Signs a URL and the form that is posted to it, which is empty for a WebSocket.
 pub fn sign(auth_token: &str, url: &str, form: &BTreeMap<&str, &str>) -> HeaderValue {
+    let signature = BASE64_STANDARD.encode(digest(auth_token, url, form).finalize().into_bytes());
+    signature.try_into().expect("base64 is valid in a header")
+}
+
+/// Whether the headers hold the signature of this URL and form.
+pub fn is_signed(headers: &HeaderMap, auth_token: &str, url: &str, form: &BTreeMap<&str, &str>) -> bool {
+    let given = headers.get(HEADER).and_then(|value| BASE64_STANDARD.decode(value).ok());
+    given.is_some_and(|given| digest(auth_token, url, form).verify_slice(&given).is_ok())
+}
+
+fn digest(auth_token: &str, url: &str, form: &BTreeMap<&str, &str>) -> Hmac<Sha1> {
     let mut mac = Hmac::<Sha1>::new_from_slice(auth_token.as_bytes()).expect("HMAC takes a key of any length");
     mac.update(url.as_bytes());
     for (name, value) in form {
         mac.update(name.as_bytes());
         mac.update(value.as_bytes());
     }
-    BASE64_STANDARD.encode(mac.finalize().into_bytes()).try_into().expect("base64 is valid in a header")
+    mac
 }
 
 #[cfg(test)]

@@ -3,16 +3,21 @@
 use std::future::poll_fn;
 use std::sync::{Arc, Mutex};
 
-use audio::call::Incoming;
+use audio::call::{Incoming, Outgoing};
 use axum::Router;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Path, State};
 use axum::routing::{get, post};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use record::FaultKind;
+use reqwest::header::AUTHORIZATION;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
+use url::form_urlencoded;
 
 use super::*;
+use crate::line::{LineEvent, ViolationKind};
 
 #[derive(Clone)]
 struct Shared {
@@ -60,7 +65,7 @@ impl App {
 
     /// Takes a call, and returns both ends and the `start` object.
     async fn take(&mut self, carrier: &Twilio) -> (Box<dyn Line>, WebSocket, Value) {
-        let mut line = carrier.dial().await.unwrap();
+        let mut line = carrier.dial(&Default::default()).await.unwrap();
         let mut socket = self.sockets.recv().await.unwrap();
         let connected = sent(&mut line, &mut socket).await;
         assert_eq!(connected, json!({"event": "connected", "protocol": "Call", "version": "1.0.0"}));
@@ -194,7 +199,7 @@ async fn an_agent_that_stops_reading_fails_the_line_and_does_not_block_it() {
 #[tokio::test]
 async fn a_call_that_is_not_taken_says_why() {
     let app = App::start().await;
-    let kind = async |carrier: Twilio| carrier.dial().await.err().unwrap().kind;
+    let kind = async |carrier: Twilio| carrier.dial(&Default::default()).await.err().unwrap().kind;
     assert_eq!(kind(app.carrier("ws", "elsewhere")).await, FaultKind::CallRefused);
     for (verbs, expected) in [
         (r#"<Reject reason="busy"/>"#, FaultKind::CallRefused),

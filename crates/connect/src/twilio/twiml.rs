@@ -1,8 +1,10 @@
-//! Reads the answer of an app's voice webhook.
+//! Reads an app's TwiML.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 use record::{Fault, FaultKind};
+use reqwest::Method;
 use roxmltree::{Document, Node};
 
 /// A voice webhook's answer is a few lines, and Twilio refuses one above this size.
@@ -10,14 +12,28 @@ const MAX_BYTES: usize = 64 << 10;
 /// The parser recurses, so this also bounds the depth of its stack.
 const MAX_TAGS: usize = 200;
 
-/// The first verb that decides where the call goes.
-#[derive(Debug, PartialEq)]
-pub enum Instruction {
-    Stream { url: String, parameters: BTreeMap<String, String> },
-    Redirect(String),
+pub enum Verb {
+    Connect(Noun),
+    Redirect(String, Method),
+    /// Hands the call to this number or address.
+    Dial(String),
+    Pause(Duration),
+    /// Ends the call. The text is the verb as a message may show it.
+    End(String),
+    /// A verb of this name, in which Twilio itself speaks or listens.
+    Unplayed(String),
 }
 
-pub fn parse(body: &[u8]) -> Result<Instruction, Fault> {
+/// What a `<Connect>` holds.
+#[derive(Default)]
+pub struct Noun {
+    pub name: String,
+    pub url: String,
+    pub attributes: BTreeMap<String, String>,
+    pub parameters: BTreeMap<String, String>,
+}
+
+pub fn parse(body: &[u8]) -> Result<VecDeque<Verb>, Fault> {
     let (text, ..) = encoding_rs::UTF_8.decode(body);
     if body.len() > MAX_BYTES || text.matches('<').count() > MAX_TAGS {
         return Err(invalid(format!("the webhook's answer is over {} kB or {MAX_TAGS} tags", MAX_BYTES >> 10)));
@@ -27,32 +43,53 @@ pub fn parse(body: &[u8]) -> Result<Instruction, Fault> {
     if !response.has_tag_name("Response") {
         return Err(invalid(format!("TwiML starts with <Response>, not <{}>", response.tag_name().name())));
     }
-    for verb in response.children() {
-        match verb.tag_name().name() {
-            "Connect" => return stream(verb),
-            "Redirect" if verb.attribute("method").is_some_and(|method| method.eq_ignore_ascii_case("GET")) => {
-                return Err(Fault::new(FaultKind::Tester, "<Redirect method=\"GET\"> is not supported; use POST"));
-            }
-            "Redirect" => return Ok(Instruction::Redirect(verb.text().unwrap_or_default().trim().to_owned())),
-            name @ ("Reject" | "Hangup") => {
-                let reason = verb.attribute("reason").map(|reason| format!(" ({reason})")).unwrap_or_default();
-                return Err(Fault::new(FaultKind::CallRefused, format!("the webhook answered <{name}>{reason}")));
-            }
-            _ => {}
-        }
-    }
-    Err(invalid(format!("the TwiML has no <Connect><Stream>, which a two-way stream needs: {text}")))
+    Ok(response.children().filter(Node::is_element).flat_map(verbs).collect())
 }
 
-fn stream(connect: Node) -> Result<Instruction, Fault> {
-    let stream = connect.children().find(|noun| noun.has_tag_name("Stream"));
-    let (stream, url) = stream
-        .and_then(|stream| Some((stream, stream.attribute("url")?.trim().to_owned())))
-        .ok_or_else(|| invalid("<Connect> holds no <Stream> with a url".into()))?;
-    let parameters = stream.children().filter(|child| child.has_tag_name("Parameter")).filter_map(|parameter| {
+/// A webhook's method, which is POST unless it is given as GET.
+pub fn method(written: Option<&str>) -> Method {
+    if written.is_some_and(|method| method.eq_ignore_ascii_case("GET")) { Method::GET } else { Method::POST }
+}
+
+fn verbs(node: Node) -> Vec<Verb> {
+    let redirect = |url: &str| Verb::Redirect(url.trim().into(), method(node.attribute("method")));
+    vec![match node.tag_name().name() {
+        "Connect" => {
+            let connect = Verb::Connect(noun(node.first_element_child().unwrap_or(node)));
+            return [connect].into_iter().chain(node.attribute("action").map(redirect)).collect();
+        }
+        "Redirect" => redirect(node.text().unwrap_or_default()),
+        "Dial" | "Refer" | "Enqueue" => {
+            let mut texts = node.descendants().filter_map(|it| it.text().map(str::trim));
+            Verb::Dial(texts.find(|text| !text.is_empty()).unwrap_or_default().into())
+        }
+        "Pause" => {
+            let seconds: Option<u16> = node.attribute("length").and_then(|length| length.parse().ok());
+            Verb::Pause(Duration::from_secs(seconds.unwrap_or(1).into()))
+        }
+        name @ ("Reject" | "Hangup") => {
+            let reason = node.attribute("reason").map(|reason| format!(" ({reason})")).unwrap_or_default();
+            Verb::End(format!("<{name}>{reason}"))
+        }
+        name @ ("Say" | "Play" | "Gather" | "Record" | "Pay") => Verb::Unplayed(name.into()),
+        _ => return Vec::new(),
+    }]
+}
+
+fn noun(node: Node) -> Noun {
+    let parameters = node.children().filter(|child| child.has_tag_name("Parameter")).filter_map(|parameter| {
         Some((parameter.attribute("name")?.to_owned(), parameter.attribute("value").unwrap_or_default().to_owned()))
     });
-    Ok(Instruction::Stream { url, parameters: parameters.collect() })
+    Noun {
+        name: node.tag_name().name().into(),
+        url: node.attribute("url").unwrap_or_default().trim().into(),
+        attributes: node.attributes().map(|it| (it.name().into(), it.value().into())).collect(),
+        parameters: parameters.collect(),
+    }
+}
+
+pub fn unplayed(verb: &str) -> Fault {
+    Fault::new(FaultKind::Tester, format!("the app's TwiML has <{verb}>, which only Twilio can carry out"))
 }
 
 pub fn invalid(detail: String) -> Fault {

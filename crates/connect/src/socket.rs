@@ -1,19 +1,23 @@
-//! A client WebSocket for live audio: it never waits to send, and is bounded in time and memory.
+//! A WebSocket that can carry live audio: it never waits to send, and is bounded in time and memory.
 
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::{SinkExt, StreamExt};
+use percent_encoding::percent_decode_str;
 use record::{Fault, FaultKind};
-use reqwest::header::HeaderMap;
+use reqwest::header::{AUTHORIZATION, HeaderMap};
 use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::sync::OnceCell;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
 use url::Url;
@@ -28,8 +32,8 @@ const READ_BUFFER_BYTES: usize = 4 << 10;
 const SEND_LIMIT: Duration = Duration::from_secs(5);
 const CLOSE_LIMIT: Duration = Duration::from_secs(1);
 
-pub struct Socket {
-    stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+pub struct Socket<S = MaybeTlsStream<TcpStream>> {
+    stream: WebSocketStream<S>,
     unsent_since: Option<Instant>,
 }
 
@@ -37,25 +41,29 @@ impl Socket {
     pub async fn connect(url: &Url, headers: HeaderMap) -> Result<Self, Fault> {
         let connector = if url.scheme() == "wss" { Connector::Rustls(tls().await?) } else { Connector::Plain };
         let mut request = url.as_str().into_client_request().map_err(fault)?;
+        request.headers_mut().extend(login_in(url));
         request.headers_mut().extend(headers);
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .max_write_buffer_size(MAX_UNSENT_BYTES)
-            .max_message_size(Some(MAX_MESSAGE_BYTES))
-            .max_frame_size(Some(MAX_MESSAGE_BYTES));
         let no_delay = true;
-        let connecting = connect_async_tls_with_config(request, Some(config), no_delay, Some(connector));
+        let connecting = connect_async_tls_with_config(request, Some(limits()), no_delay, Some(connector));
         Ok(Self { stream: connecting.await.map_err(fault)?.0, unsent_since: None })
     }
+}
 
-    /// Queues text, to be written by [`Socket::poll_message`].
-    pub fn send(&mut self, text: String) -> Result<(), Fault> {
+impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
+    /// The server's end of a connection that has been upgraded.
+    pub async fn accepted(connection: S) -> Self {
+        let stream = WebSocketStream::from_raw_socket(connection, Role::Server, Some(limits())).await;
+        Self { stream, unsent_since: None }
+    }
+
+    /// Queues a message, to be written by [`Socket::poll_message`].
+    pub fn send(&mut self, message: impl Into<Message>) -> Result<(), Fault> {
         if self.unsent_since.get_or_insert_with(Instant::now).elapsed() > SEND_LIMIT {
             let detail = format!("the agent stopped reading, and took nothing for {} s", SEND_LIMIT.as_secs());
             return Err(Fault::new(FaultKind::Timeout, detail));
         }
         // This sink buffers whatever it is given, up to the configured size, so there is no need to wait for it.
-        self.stream.start_send_unpin(Message::text(text)).map_err(fault)
+        self.stream.start_send_unpin(message.into()).map_err(fault)
     }
 
     /// The next message, or `None` when the peer has closed in good order.
@@ -76,10 +84,17 @@ impl Socket {
         })
     }
 
-    /// Sends a last message if the socket still works, and closes it.
-    pub async fn close(&mut self, last: String) {
+    /// Waits for what [`Socket::poll_message`] gives. It is safe to cancel.
+    pub async fn next(&mut self) -> Result<Option<Message>, Fault> {
+        poll_fn(|context| self.poll_message(context)).await
+    }
+
+    /// Sends any last message if the socket still works, and closes it.
+    pub async fn close(&mut self, last: Option<Message>) {
         let closing = async {
-            let _ = self.stream.feed(Message::text(last)).await;
+            if let Some(last) = last {
+                let _ = self.stream.feed(last).await;
+            }
             let _ = self.stream.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await;
             // Closing with unread input would reset the connection, and the peer could lose that message.
             while let Some(Ok(_)) = self.stream.next().await {
@@ -88,6 +103,32 @@ impl Socket {
         };
         let _ = tokio::time::timeout(CLOSE_LIMIT, closing).await;
     }
+}
+
+/// Basic authentication for any user and password in the URL.
+pub fn login_in(url: &Url) -> HeaderMap {
+    let (user, password) = (url.username(), url.password());
+    if user.is_empty() && password.is_none() {
+        return HeaderMap::new();
+    }
+    let login: Vec<u8> = percent_decode_str(&format!("{user}:{}", password.unwrap_or_default())).collect();
+    let basic = format!("Basic {}", BASE64_STANDARD.encode(login));
+    HeaderMap::from_iter([(AUTHORIZATION, basic.try_into().expect("base64 is valid in a header"))])
+}
+
+fn limits() -> WebSocketConfig {
+    WebSocketConfig::default()
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_write_buffer_size(MAX_UNSENT_BYTES)
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES))
+}
+
+/// Loading certificate roots reads files, which would hold up every live call.
+pub async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Fault> + Send + 'static,
+) -> Result<T, Fault> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Fault::new(FaultKind::Tester, error))?
 }
 
 async fn tls() -> Result<Arc<ClientConfig>, Fault> {
@@ -99,7 +140,7 @@ async fn tls() -> Result<Arc<ClientConfig>, Fault> {
             .map(|builder| Arc::new(builder.with_no_client_auth()))
             .map_err(|error| Fault::new(FaultKind::Tester, error))
     };
-    CONFIG.get_or_try_init(|| super::off_thread(load)).await.cloned()
+    CONFIG.get_or_try_init(|| off_thread(load)).await.cloned()
 }
 
 fn fault(error: Error) -> Fault {
