@@ -3,47 +3,40 @@
 use async_trait::async_trait;
 use connect::text::TextAgent;
 use language::{Intent, Lead};
-use record::{Channel, Fault, FaultKind, Prompt, Reply, Role, Summary};
+use record::{Channel, Fault, FaultKind, Prompt, Reply, Summary};
+use serde_json::json;
 
 use crate::Transcript;
 
-/// Answers turn N with what the agent said after the customer's Nth message.
+/// Answers turn N with what the agent said and did after the customer's Nth message.
 #[derive(Debug)]
 pub struct Replay {
-    replies: Vec<String>,
-    /// For each of the customer's messages that was answered, its place in `replies`. Two in a row share one.
-    reply_to: Vec<usize>,
+    replies: Vec<Reply>,
 }
 
 impl Replay {
-    /// The greeting is left out, as no turn asked for it.
+    /// A reply has `tools` only if the transcript shows whether any were called.
     pub fn new(transcript: &Transcript) -> Self {
-        let (mut replies, mut reply_to, mut asked) = (Vec::new(), Vec::new(), 0);
-        for lines in transcript.lines.chunk_by(|a, b| a.role == b.role) {
-            if lines[0].role == Role::Customer {
-                asked += lines.len();
-            } else {
-                reply_to.resize(asked, replies.len());
-                replies.push(lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "));
-            }
-        }
-        Self { replies, reply_to }
+        let replies = transcript.turns().into_iter().map_while(|turn| {
+            let tools = transcript.tools.is_some().then(|| json!(turn.tools));
+            Some(Reply { spoken: turn.reply?, tools, ..Reply::default() })
+        });
+        Self { replies: replies.collect() }
     }
 }
 
 #[async_trait]
 impl TextAgent for Replay {
     async fn reply(&self, prompt: &Prompt<'_>) -> Result<Reply, Fault> {
-        let Some(&at) = self.reply_to.get(prompt.turn_index) else {
-            return Err(Fault::new(FaultKind::TranscriptEnded, self.reply_to.len()));
+        let Some(reply) = self.replies.get(prompt.turn_index) else {
+            return Err(Fault::new(FaultKind::TranscriptEnded, self.replies.len()));
         };
-        let spoken = self.replies[at].clone();
-        let lead = Lead::from_text(&spoken).updated_by(Lead::from_text(prompt.customer_text));
+        let lead = Lead::from_text(&reply.spoken).updated_by(Lead::from_text(prompt.customer_text));
         let summary = Summary::new(prompt, Intent::of(prompt.customer_text), lead);
-        Ok(Reply { spoken, summary: Some(summary.into()), ..Reply::default() })
+        Ok(Reply { summary: Some(summary.into()), ..reply.clone() })
     }
 
     fn channel(&self) -> Channel {
-        Channel::Replay
+        Channel::REPLAY
     }
 }

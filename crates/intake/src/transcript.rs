@@ -1,19 +1,23 @@
-//! Reads a call that is written as lines of `Speaker: words`.
+//! One past call, whatever it was read from.
 
 use record::Role;
+use serde::Serialize;
+use serde_json::Value;
+use suite::{Industry, Source};
 
-/// `None` marks the lines of systems and tools, which nobody heard.
-const LABELS: [(Option<Role>, &[&str]); 3] = [
-    (Some(Role::Customer), &["customer", "user", "caller", "client", "客户", "用户", "来电客户"]),
-    (Some(Role::Assistant), &["assistant", "agent", "bot", "voice agent", "ai", "助手", "客服", "坐席", "机器人"]),
-    (None, &["system", "tool", "function", "系统", "工具"]),
-];
-
-/// What was said in a call, in order.
-#[derive(Debug, Clone, PartialEq)]
+/// What was said and done in a call, in order.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Transcript {
-    /// At least one is the customer's.
+    /// The call's id, if the file gives one.
+    pub id: Option<String>,
+    /// Where the customer came from, likewise.
+    pub source: Option<Source>,
+    /// The business's industry, likewise.
+    pub industry: Option<Industry>,
+    /// Who said what.
     pub lines: Vec<Line>,
+    /// `None` if the file does not show whether any tool was called.
+    pub tools: Option<Vec<ToolCall>>,
 }
 
 /// What one speaker said.
@@ -25,90 +29,52 @@ pub struct Line {
     pub text: String,
 }
 
-/// The text is not a transcript that we can read.
-#[derive(Debug, thiserror::Error)]
-#[error("no line is the customer's: start each line with its speaker, as in `Customer: …` and `Agent: …`")]
-pub struct NoCustomer;
+/// A tool that the agent called. It serialises as an entry of a reply's `tools`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ToolCall {
+    /// The tool's name.
+    pub name: String,
+    /// Parsed, if the file holds them as JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<Value>,
+    /// What the tool answered, parsed likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Value>,
+    /// How many lines came before it.
+    #[serde(skip)]
+    pub after_lines: usize,
+}
+
+/// A message of the customer's, and what the agent made of it. Messages in a row share their answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Turn<'a> {
+    /// The customer's words.
+    pub customer: &'a str,
+    /// All that the agent said before the customer spoke again, or `None` if the call ended first.
+    pub reply: Option<String>,
+    /// The tools that it called meanwhile.
+    pub tools: Vec<&'a ToolCall>,
+}
 
 impl Transcript {
-    /// Reads labelled text. A line with no label continues the one before it.
-    pub fn parse(text: &str) -> Result<Self, NoCustomer> {
-        // A call is often copied from a terminal, colours and all.
-        let text = anstream::adapter::strip_str(text).to_string();
-        let mut said = Vec::<(Option<Role>, String)>::new();
-        for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
-            match (labelled(line), said.last_mut()) {
-                (Some((role, words)), _) => said.push((role, words.into())),
-                (None, Some((_, words))) => words.extend([if words.is_empty() { "" } else { " " }, line]),
-                (None, None) => {}
-            }
+    /// A turn for each of the customer's messages. The greeting is in none, as nobody asked for it.
+    pub fn turns(&self) -> Vec<Turn<'_>> {
+        let mut runs = self.lines.chunk_by(|a, b| a.role == b.role).peekable();
+        let mut calls = self.tools.iter().flatten().peekable();
+        let mut done = runs.next_if(|run| run[0].role == Role::Assistant).map_or(0, <[_]>::len);
+        while calls.next_if(|call| call.after_lines <= done).is_some() {}
+        let mut turns = Vec::new();
+        while let Some(asked) = runs.next() {
+            let answer = runs.next();
+            done += asked.len() + answer.map_or(0, <[_]>::len);
+            let reply = answer.map(|lines| lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "));
+            let tools: Vec<_> = std::iter::from_fn(|| calls.next_if(|call| call.after_lines <= done)).collect();
+            turns.extend(asked.iter().map(|line| Turn {
+                customer: &line.text,
+                reply: reply.clone(),
+                tools: tools.clone(),
+            }));
         }
-        let heard = said.into_iter().filter(|(_, text)| !text.is_empty());
-        let lines: Vec<_> = heard.filter_map(|(role, text)| Some(Line { role: role?, text })).collect();
-        lines.iter().any(|line| line.role == Role::Customer).then_some(Self { lines }).ok_or(NoCustomer)
-    }
-}
-
-fn labelled(line: &str) -> Option<(Option<Role>, &str)> {
-    let line = after_timestamp(line.trim_start_matches(['-', '*', '>', '•', ' '])).trim_start_matches('*');
-    let mut labels = LABELS.iter().flat_map(|(role, labels)| labels.iter().map(move |label| (*role, label)));
-    labels.find_map(|(role, label)| {
-        let (written, rest) = line.split_at_checked(label.len())?;
-        let rest = after_timestamp(written.eq_ignore_ascii_case(label).then_some(rest)?.trim_start_matches('*'));
-        // "AI-powered" is not the AI speaking.
-        let after_dash = || rest.strip_prefix(['-', '–', '—']).filter(|words| words.starts_with(char::is_whitespace));
-        let words = rest.strip_prefix([':', '：']).or_else(after_dash)?;
-        Some((role, words.strip_prefix("**").unwrap_or(words).trim()))
-    })
-}
-
-/// Skips `[00:04]`, `(10:15 AM)`, `00:01:02.500` or `2026-01-05 10:00:00 -`.
-fn after_timestamp(text: &str) -> &str {
-    let text = text.trim_start();
-    let has_time = |stamp: &str| stamp.starts_with(|c: char| c.is_ascii_digit()) && stamp.contains(':');
-    let bracketed = text.strip_prefix(['[', '(', '（', '【']).and_then(|rest| rest.split_once([']', ')', '）', '】']));
-    let bare = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !":.,-/ ".contains(c)).unwrap_or(text.len()));
-    match bracketed.unwrap_or(bare) {
-        (stamp, rest) if has_time(stamp) => rest.trim_start(),
-        _ => text,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> Vec<String> {
-        Transcript::parse(text).unwrap().lines.iter().map(|line| format!("{:?}|{}", line.role, line.text)).collect()
-    }
-
-    #[test]
-    fn labels_are_read_however_they_are_dressed() {
-        for line in [
-            "Customer: Hi",
-            "  CALLER ： Hi",
-            "user - Hi",
-            "[00:04] Customer: Hi",
-            "2026-01-05 10:00:00 - Client: Hi",
-            "Customer (00:04): Hi",
-            "**Customer:** Hi",
-            "- **Customer**: Hi",
-            "\u{1b}[32mCustomer:\u{1b}[0m Hi",
-            "来电客户：Hi",
-            "Customer:\r\nHi",
-        ] {
-            assert_eq!(read(line), ["Customer|Hi"], "{line}");
-        }
-    }
-
-    #[test]
-    fn wrapped_lines_stay_with_their_speaker_and_system_lines_are_dropped() {
-        let call = "Call notes\nCustomer: Is it\nAI-powered?\nSystem: lookup\n  still the lookup\nVoice agent: Yes.";
-        assert_eq!(read(call), ["Customer|Is it AI-powered?", "Assistant|Yes."]);
-    }
-
-    #[test]
-    fn a_call_with_no_customer_is_refused() {
-        assert!(Transcript::parse("Agent: Hello?\nSpeaker 2: Hi").is_err());
+        turns
     }
 }

@@ -38,7 +38,7 @@ impl CueList {
 }
 
 /// Whether a clause ends at the character `c`, which `rest` follows.
-fn ends_clause(c: char, rest: &str) -> bool {
+pub(super) fn ends_clause(c: char, rest: &str) -> bool {
     match c {
         '.' | ',' | ':' => {
             !rest.starts_with(|next: char| next.is_ascii_digit() || c == '.' && next.is_ascii_lowercase())
@@ -65,9 +65,9 @@ fn find_lines<'a>(text: &str, lines: impl Iterator<Item = &'a str>) -> Vec<Range
 }
 
 /// The terms after one, and how far off they may start.
-type Rest<'a> = Option<(usize, &'a str)>;
+pub(super) type Rest<'a> = Option<(usize, &'a str)>;
 
-fn split_term(line: &str) -> (&str, Rest<'_>) {
+pub(super) fn split_term(line: &str) -> (&str, Rest<'_>) {
     let joins = JOINS.iter().filter(|(join, _)| line.contains(join));
     let first = joins
         .filter_map(|&(join, reach)| line.split_once(join).map(|parts| (parts, reach)))
@@ -75,12 +75,12 @@ fn split_term(line: &str) -> (&str, Rest<'_>) {
     first.map_or((line, None), |((term, rest), reach)| (term, Some((reach, rest))))
 }
 
-fn alternatives(term: &str) -> impl Iterator<Item = &str> {
+pub(super) fn alternatives(term: &str) -> impl Iterator<Item = &str> {
     term.split('|')
 }
 
 /// Where the cue ends that has `word` at `start` and then the terms of `rest`.
-fn end_of_cue(text: &str, start: usize, word: &str, rest: Rest) -> Option<usize> {
+pub(super) fn end_of_cue(text: &str, start: usize, word: &str, rest: Rest) -> Option<usize> {
     let end = end_of_word(text, start, word)?;
     let Some((reach, line)) = rest else { return Some(end) };
     let (term, rest) = split_term(line);

@@ -1,10 +1,15 @@
 //! Holding phrases and check-ins, told by the cue words in `data/cues`, and the numbers in a reply.
 
+mod index;
 mod list;
+mod request;
+mod topics;
 
 use std::ops::Range;
 
 pub(crate) use self::list::CueList;
+pub use self::request::Request;
+pub use self::topics::{TopicFinder, Topics};
 use crate::Utterance;
 
 const HOLDING: CueList = CueList(include_str!("../../data/cues/holding.txt"));
