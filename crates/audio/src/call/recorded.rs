@@ -9,10 +9,24 @@ use super::{
     ear::MARGIN,
     turn::{STOPPED, outlasting},
 };
-use crate::{Clip, Span};
+use crate::{Clip, Span, SpeechDetector, clip::samples_in};
 
 /// A caller who is quiet for this long is waiting for an answer, and what they say next is another turn.
 const WAITING: Duration = Duration::from_secs(3);
+
+/// Where the agent speaks. As on a live line, sound that ends a spell of no signal at all starts a window.
+pub fn agent_speech(clip: &Clip) -> Vec<Span> {
+    let (mut detector, mut speech) = (SpeechDetector::new(clip.rate), Vec::new());
+    for run in clip.samples.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
+        let is_first = detector.position().is_zero();
+        speech.extend(detector.push(run));
+        if run[0] == 0 && (is_first || run.len() as u64 >= samples_in(STOPPED, clip.rate)) {
+            detector.align();
+        }
+    }
+    speech.extend(detector.cut());
+    speech
+}
 
 /// The greeting, and then a turn for each time that the caller took the floor.
 pub fn turns(caller: &[Span], agent: &[Span]) -> Vec<Turn> {

@@ -155,15 +155,16 @@ fn show_speech_heard(bar: ProgressBar) -> impl Fn(Duration) + Send + Sync {
 }
 
 fn print_analysis(Analysis { result, outcome }: &Analysis, with_transcript: bool) {
+    let file = result.tags.concat();
     let products = match outcome {
         Ok(products) => products,
         // The report's copy of the reason has had its secrets masked.
-        Err(_) => return terminal::error(Plain(&format!("{}: {}", result.title, result.turns[0].faults[0]))),
+        Err(_) => return terminal::error(Plain(&format!("{}: {}", file, result.turns[0].faults[0]))),
     };
     if with_transcript {
         products.transcript.lines().for_each(|line| say!("{}", Plain(line)));
     }
-    say!("{} {}: {}", result.id, Plain(&result.title), figures(result));
+    say!("{} {}: {}", result.id, Plain(&file), figures(result));
     say!("  Transcript: {}", products.transcript_path.display());
     match products.draft {
         Some(Draft { catches: 0, .. }) => say!("  Its draft would have caught nothing in this call."),

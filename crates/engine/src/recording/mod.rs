@@ -54,7 +54,7 @@ pub struct Analyser {
 
 /// What came of one recording.
 pub struct Analysis {
-    /// As the report has it. A recording that could not be analysed is inconclusive there.
+    /// As the report has it, with the file as its one tag. A recording that could not be analysed is inconclusive there.
     pub result: ScenarioResult,
     /// The rest, or why there is none.
     pub outcome: Result<Products, Unusable>,
@@ -127,7 +127,12 @@ impl Analyser {
     }
 
     fn analyse(&self, job: &Job, stop: &CancellationToken) -> Analysis {
-        let scenario = Scenario { id: job.id.clone(), title: job.path.display().to_string(), ..Scenario::default() };
+        let scenario = Scenario {
+            id: job.id.clone(),
+            title: job.id.clone(),
+            tags: vec![job.path.display().to_string()],
+            ..Scenario::default()
+        };
         let (attempt, outcome) = match self.listen(job, stop) {
             Ok((attempt, products)) => (attempt, Ok(products)),
             Err(reason) => {
