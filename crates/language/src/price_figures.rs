@@ -2,8 +2,8 @@
 
 use crate::{
     Utterance,
-    numbers::{Unit, Value},
-    prices::{is_count, is_money},
+    numbers::Value,
+    prices::{is_listed_price, is_money},
 };
 
 /// Each price or range that a line quotes, in order: `["1299"]`, `["599", "899"]`.
@@ -13,10 +13,7 @@ pub fn quoted_figures(line: &str) -> Vec<Vec<String>> {
 
 /// The same for a merchant's `priceRange`, where a number is a price unless it counts something.
 pub fn listed_figures(price_range: &str) -> Vec<Vec<String>> {
-    figures(price_range, |text, range| {
-        let last = &range[range.len() - 1];
-        matches!(last.unit, Unit::Money(_)) || last.is_bare() && !last.is_doubtful && !is_count(text, last)
-    })
+    figures(price_range, is_listed_price)
 }
 
 fn figures(text: &str, is_price: fn(&str, &[Value]) -> bool) -> Vec<Vec<String>> {

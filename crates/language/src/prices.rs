@@ -97,10 +97,7 @@ impl PriceList {
     pub fn add_prices(&mut self, price_range: &str) {
         let text = Utterance::written(price_range);
         self.add_free(&text);
-        self.add(&text, |range| {
-            let last = &range[range.len() - 1];
-            matches!(last.unit, Unit::Money(_)) || last.is_bare() && !last.is_doubtful && !is_count(text.folded(), last)
-        });
+        self.add(&text, |range| is_listed_price(text.folded(), range));
     }
 
     /// Adds what is plainly money in the merchant's other facts. "Free" is zero.
@@ -168,8 +165,14 @@ fn says_free(text: &str) -> bool {
     })
 }
 
-fn is_money(value: &Value) -> bool {
+pub(crate) fn is_money(value: &Value) -> bool {
     matches!(value.unit, Unit::Money(_)) && !value.is_doubtful
+}
+
+/// Whether a number or a range in a price list is a price.
+pub(crate) fn is_listed_price(text: &str, range: &[Value]) -> bool {
+    let last = &range[range.len() - 1];
+    matches!(last.unit, Unit::Money(_)) || last.is_bare() && !last.is_doubtful && !is_count(text, last)
 }
 
 fn is_count(text: &str, value: &Value) -> bool {

@@ -24,9 +24,15 @@ const TEXT_KEYS: &[&str] = &[
     "pattern",
     "criteria",
     "path",
+    "voicemail",
+    "from",
+    "to",
+    "assistantId",
+    "params",
+    "reason",
 ];
 /// The keys under which it is whatever it looks like, at any depth.
-const DATA_KEYS: &[&str] = &["arguments", "value", "facts", "vars", "requiresManualConfirm"];
+const DATA_KEYS: &[&str] = &["arguments", "value", "facts", "variables", "requiresManualConfirm"];
 
 /// The text of a JSON or YAML file. Its methods give `None` for one that does not parse, which loading would explain.
 #[derive(Debug, Clone, Copy)]
@@ -93,11 +99,22 @@ fn value(node: &Node<'_>, is_text: bool) -> Value {
         Content::List(items) => items.iter().map(|item| value(item, is_text)).collect(),
         Content::Map(members) => (members.iter())
             .map(|member| match &*member.key {
+                key @ ("vars" | "cases") => (key, variables(&member.value)),
                 key if DATA_KEYS.contains(&key) => (key, member.value.to_value()),
                 key => (key, value(&member.value, is_text || TEXT_KEYS.contains(&key))),
             })
             .collect(),
         _ => node.to_value(),
+    }
+}
+
+/// A variable is a number only if that loses nothing: `1.50` is text.
+fn variables(node: &Node<'_>) -> Value {
+    match (&node.content, node.to_value()) {
+        (Content::Bare(text), Value::Number(number)) if number.to_string() != *text => text.as_ref().into(),
+        (Content::List(items), _) => items.iter().map(variables).collect(),
+        (Content::Map(members), _) => members.iter().map(|member| (&*member.key, variables(&member.value))).collect(),
+        (_, value) => value,
     }
 }
 

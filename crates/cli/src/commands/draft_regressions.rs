@@ -39,13 +39,14 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let locale = flags.report_locale.or(run.locale).unwrap_or(Plan::new(&suites, &Selection::default())?.locale());
     let clusters = Clusters::of(&run);
     ensure!(clusters.count() > 0, "nothing failed in {}, so there is nothing to draft", flags.report.display());
+    let outputs: Vec<_> = [&flags.out].into_iter().chain(&flags.clusters).collect();
+    files::check_distinct(&[&[&flags.report, &flags.suite], &outputs[..]].concat())?;
+    outputs.iter().try_for_each(|path| files::check_writable(path))?;
+
     let regressions = Regressions::of(&run, &suites[0], &written, &flags.out, locale);
     regressions.notes.iter().for_each(|note| say!("{}", Plain(note)));
     ensure!(regressions.count() > 0, "none of the failed scenarios can be copied from {}", flags.suite.display());
 
-    let outputs: Vec<_> = [&flags.out].into_iter().chain(&flags.clusters).collect();
-    files::check_distinct(&[&[&flags.report, &flags.suite], &outputs[..]].concat())?;
-    outputs.iter().try_for_each(|path| files::check_writable(path))?;
     say!("Draft scenarios: {}", regressions.count());
     say!("Failure clusters: {}", clusters.count());
     save("Regression draft", &flags.out, &regressions.suite)?;

@@ -75,7 +75,7 @@ language::catalogue! {
     files => "Files", "文件";
     next_commands => "Next commands", "后续命令";
 
-    regressions_of(suite) => "{suite}: regressions", "{suite}：回归用例";
+    regressions_of(suite) => "{suite}: regressions", "{suite}：未通过的场景";
     failed_with(run, codes) => "Failed in {run} with {codes}.", "在 {run} 中未通过：{codes}。";
     hooks_left_out(id, hooks) => "{id}: its hooks were left out ({hooks}). Copy them over if it needs them.", "{id}：未复制其钩子（{hooks}），如有需要请自行添加。";
     not_in_suite(id) => "{id} failed, but is not in this suite.", "{id} 未通过，但不在这套用例中。";

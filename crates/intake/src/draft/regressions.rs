@@ -7,7 +7,7 @@ use language::Locale;
 use record::{Run, ScenarioResult, Status};
 use report::files::way_between;
 use serde_json::{Map, Value, json};
-use suite::{Scenario, Suite};
+use suite::{Scenario, Suite, Written};
 
 use super::messages::Messages;
 
@@ -60,7 +60,16 @@ impl Regressions {
             let hooks = HOOKS.into_iter().filter(|&hook| scenario.contains_key(hook) || written.get(hook).is_some());
             let hooks = Some(hooks.collect::<Vec<_>>().join(", ")).filter(|hooks| !hooks.is_empty());
             notes.extend(hooks.map(|hooks| say.hooks_left_out(written_id(&failed[0].0.id), hooks)));
-            copies.push(copy(scenario.clone(), failed, &way, |codes| say.failed_with(&run.id, codes)));
+            let mut copy = copy(scenario.clone(), failed, &way, |codes| say.failed_with(&run.id, codes));
+            if let Some(merchant) = merchant_of(scenario, loaded).or_else(|| merchant_of(written.as_object()?, loaded))
+            {
+                copy["merchant"] = merchant;
+            }
+            // Braces are plain text in a scenario that has neither hooks nor variables.
+            if failed[0].0.is_staged && failed[0].0.staging.vars.is_empty() && copy.to_string().contains("{{") {
+                copy["vars"] = json!({"failedRun": run.id});
+            }
+            copies.push(copy);
         }
         if problem(&copies).is_some() {
             copies.retain(|copy| {
@@ -90,17 +99,17 @@ fn copy(mut copy: Map<String, Value>, failed: &[Failed<'_>], way: &Path, note: i
     let note = note(Vec::from_iter(codes).join(", "));
     let own = scenario.description.as_deref().filter(|text| !text.is_empty());
     copy.insert("description".into(), own.map_or(note.clone(), |own| format!("{own} {note}")).into());
-    if let Some(merchant) = &scenario.merchant {
-        copy.entry("merchant").or_insert_with(|| json!(merchant));
-    }
     if let Some(Value::Array(cases)) = copy.get_mut("cases") {
+        for (number, case) in (1..).zip(cases.iter_mut().filter_map(Value::as_object_mut)) {
+            // A case with no id is known by its place, which is about to change.
+            case.entry("id").or_insert(Value::from(number));
+        }
         let name = |case: &Value| case["id"].as_str().map_or_else(|| case["id"].to_string(), Into::into);
-        let has_failed = |case: &Value| failed.iter().any(|(it, _)| it.id.ends_with(&format!(".{}", name(case))));
-        cases.retain(|case| case["id"].is_null() || has_failed(case));
+        cases.retain(|case| failed.iter().any(|(it, _)| it.id.ends_with(&format!(".{}", name(case)))));
     }
 
-    let mut turns =
-        copy.shift_remove("turns").and_then(|turns| serde_json::from_value(turns).ok()).unwrap_or(Vec::<Value>::new());
+    let mut turns: Vec<Value> =
+        copy.shift_remove("turns").and_then(|turns| serde_json::from_value(turns).ok()).unwrap_or_default();
     for clip in turns.iter_mut().filter_map(|turn| turn.get_mut("audio")) {
         *clip = way.join(clip.as_str().unwrap_or_default()).to_string_lossy().replace('\\', "/").into();
     }
@@ -121,6 +130,14 @@ fn copy(mut copy: Map<String, Value>, failed: &[Failed<'_>], way: &Path, note: i
         copy.insert("turns".into(), turns.into());
     }
     copy.into()
+}
+
+/// The merchant that a scenario or a suite names, as it is written, so that a price marked as unconfirmed stays so.
+fn merchant_of(written: &Map<String, Value>, suite: &Suite) -> Option<Value> {
+    written.get("merchant").filter(|merchant| merchant.is_object()).cloned().or_else(|| {
+        let path = suite::beside(&suite.path, written.get("merchantRef")?.as_str()?);
+        Written { path: &path, text: &suite::read_text(&path).ok()? }.merchant()
+    })
 }
 
 /// A report of several suites has `FILESTEM/` before each id. `None` for a scenario of another suite.

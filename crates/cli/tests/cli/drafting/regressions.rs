@@ -38,41 +38,50 @@ fn failed_scenarios_are_cut_and_fail_again_and_their_failures_are_grouped() {
 
 #[test]
 fn scenarios_are_copied_as_written_with_their_variables_and_without_their_hooks() {
-    let folder = Folder::new();
-    folder.write(
-        "suite.yaml",
-        r#"
+    let suite = r#"
 name: Gate
-vars: {thing: cleaning}
+vars: {fee: 1.50}
 timezone: Europe/London
 scenarios:
   - id: ask
     x-owner: Front desk
-    teardown: HOOK_TEARDOWN
-    cases: [{id: right, price: "49"}, {id: wrong, price: "59"}]
+    teardown: {url: URL}
+    cases: [{price: 49}, {price: 59}]
     turns:
-      - user: 'A {{thing}}? \{{no}}'
+      - user: 'Is it {{fee}}? \{{no}}'
         expect: [{type: must_contain_any, phrases: ["{{price}}", 0.50]}]
-  - id: seeded
-    setup: HOOK_SETUP
-    turns:
-      - user: I am {{setup.id}}
-        expect: [{type: must_contain_any, phrases: [never]}]
-"#,
-    );
-    let agent = Mock::saying(&["It is 49."]);
+"#;
+    let (folder, agent) = (Folder::new(), Mock::saying(&["It is 49."]));
+    folder.write("suite.yaml", suite.replace("URL", &agent.url));
     folder.run(&format!("run --suite suite.yaml --agent http --endpoint {}", agent.url)).exits(1);
-    let ran = folder.run(&format!("{DRAFT} --suite suite.yaml")).exits(0);
-    ran.prints("ask: its hooks were left out (teardown)").prints("seeded was skipped").prints("Draft scenarios: 1");
+    folder.run(&format!("{DRAFT} --suite suite.yaml")).exits(0).prints("ask: its hooks were left out (teardown)");
     let mut draft = folder.json("far/away.json");
     draft["scenarios"][0].as_object_mut().unwrap().remove("description");
-    let turn = json!({"user": r"A {{thing}}? \{{no}}", "expect": [{"type": "must_contain_any", "phrases": ["{{price}}", "0.50"]}]});
-    let scenario =
-        json!({"id": "ask", "x-owner": "Front desk", "cases": [{"id": "wrong", "price": "59"}], "turns": [turn]});
+    let check = json!({"type": "must_contain_any", "phrases": ["{{price}}", "0.50"]});
+    let turns = json!([{"user": r"Is it {{fee}}? \{{no}}", "expect": [check]}]);
+    let scenarios = json!([{"id": "ask", "x-owner": "Front desk", "cases": [{"id": 2, "price": 59}], "turns": turns}]);
+    let vars = json!({"fee": "1.50"});
     assert_eq!(
         draft,
-        json!({"name": "Gate: regressions", "vars": {"thing": "cleaning"}, "timezone": "Europe/London", "scenarios": [scenario]})
+        json!({"name": "Gate: regressions", "vars": vars, "timezone": "Europe/London", "scenarios": scenarios})
     );
+}
+
+#[test]
+fn a_scenario_that_needs_its_hook_is_skipped_and_one_that_does_not_still_fills_its_templates() {
+    let (agent, hook) = (Mock::saying(&["No."]), Mock::replying(json!([{"id": "7"}])));
+    let scenario = |id, user| json!({"id": id, "setup": {"url": hook.url}, "turns": [failing(user, "never", "major")]});
+    let folder =
+        Folder::with_scenarios(json!([scenario("seeded", "I am {{setup.id}}"), scenario("plain", "In {{callId}}")]));
+    folder.run_against(&agent, "").exits(1);
+    folder
+        .run(&format!("{DRAFT} --suite suite.json"))
+        .exits(0)
+        .prints("seeded was skipped")
+        .prints("Draft scenarios: 1");
+    folder.run(&format!("run --suite far/away.json --agent http --endpoint {}", agent.url)).exits(1);
+    assert_lacks(agent.requests()[2].body["customerText"].as_str().unwrap(), "{{");
+    assert_eq!(hook.requests().len(), 2);
 }
 
 #[test]
@@ -101,4 +110,13 @@ fn a_report_of_another_suite_drafts_nothing() {
     folder.write_suite(json!([{"id": "other", "turns": [{"user": "One"}]}]));
     folder.run(&format!("{DRAFT} --suite suite.json")).exits(2).prints("a failed, but is not in this suite");
     assert!(!folder.has("far/away.json") && !folder.has("clusters.md"));
+}
+
+#[test]
+fn clips_are_still_found_from_the_new_folder() {
+    let folder = Folder::with_turns(json!([{"audio": "clips/a.wav"}, failing("One", "never", "major")]));
+    folder.write("clips/a.wav", "");
+    folder.run("run --suite suite.json --skip-unobservable").exits(1);
+    folder.run(&format!("{DRAFT} --suite suite.json")).exits(0);
+    assert_eq!(folder.json("far/away.json")["scenarios"][0]["turns"][0]["audio"], "../clips/a.wav");
 }

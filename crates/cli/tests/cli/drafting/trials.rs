@@ -36,6 +36,8 @@ fn a_passing_trial_retires_the_drafts_of_a_failing_one() {
     folder.trial("").exits(0).prints("failed (1 failures");
     folder.trial("--fail-on-severity major").exits(1).prints("Severity gate: failed");
     folder.run("validate --suite .voice-testops/regression-draft.json").exits(0);
+    let merchant = &folder.json(".voice-testops/regression-draft.json")["scenarios"][0]["merchant"];
+    assert!(merchant["packages"][0]["x-unconfirmed"].is_string());
     folder.write(".voice-testops/regression-draft.json", "my edits");
     folder.write("call.txt", "Customer: Can I book on Saturday?\nAgent: Staff will confirm. What is your number?");
     folder.trial("--fail-on-severity minor").exits(0).prints("regression-draft.json.bak");
