@@ -73,7 +73,7 @@ def vapi(call_id: str, start: int, lines: Lines) -> Json:
 
 
 def elevenlabs(call_id: str, start: int, lines: Lines) -> Json:
-    transcript = [
+    transcript: list[Json] = [
         {"role": "agent" if is_agent else "user", "message": text, "time_in_call_secs": 6 * n, "tool_calls": []}
         for n, (is_agent, text) in enumerate(lines)
     ]

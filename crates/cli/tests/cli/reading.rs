@@ -96,6 +96,8 @@ fn labels_are_read_however_they_are_dressed() {
         "Transcript\nTopic: prices\nCustomer:\nHi\nthere\nSystem: lookup\n  still the lookup\nAgent: Hello",
         "### Customer\nHi there\n### Agent\nHello",
         "0:04\nUser\nHi there\n0:06\nAssistant\nHello",
+        "[00:04]\u{a0}**Customer:**\u{a0}Hi\u{a0}there\n\u{200b}Ａｇｅｎｔ\u{3000}: Hello",
+        "客戶：Hi there\n機器人：Hello",
         "[Customer] Hi there\n[Agent]: Hello",
         "00:04\tCustomer\tHi there\n00:06\tAgent\tHello",
         "[0.5s] Customer: Hi there\n[00:02.000 --> 00:03.000] Agent: Hello",
@@ -153,6 +155,9 @@ fn json_is_read_in_any_layout() {
     let call = format!(r#"{{"id": "a", "note": "\\\" ]}}", "transcript": "", "messages": [{user}, {bot}]}}"#);
     let inputs = [
         format!("[{call}]"),
+        format!("```json\n{call}\n```"),
+        r#"{"items": [{"from": "+12025550143", "transcript": "User: Hi there\nAI: Hello"}]}"#.into(),
+        r#"[{"role": "ｕｓｅｒ", "text": "\u001b[32mHi there\u001b[0m"}, {"role": "ai", "text": "Hello"}]"#.into(),
         format!("[\n{call},\n{call}\n]"),
         format!("{call}{call}"),
         format!("{call}\n\u{feff}{call}\n"),
@@ -192,11 +197,13 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         (b"Dear team", "no message of a customer or an agent"),
         (b"[]", "it holds no calls"),
         (b"{\"id\": 1,}", "record 1: not valid JSON: trailing comma"),
+        (br#"{"messages": [{"role": "user", "text": "Hi"}, {"text": "Hello"}]}"#, "a message has no speaker"),
         (b"call_id,speaker,text\n1.23457E+11,user,Hi", "a spreadsheet has rounded its id"),
         (b"speaker,text\nuser,Hi\n,Hello", "a message has no speaker"),
         (b"speaker,text\nuser,\"Hi\nagent,Hello", "a quote is never closed"),
     ] {
         import(content, "").1.exits(2).complains(cause);
     }
+    replay(&format!("// March\n{}", example("retell-call.json")), "").1.exits(2).complains("record 1: not valid JSON");
     replay("Agent: Hello?", "").1.exits(2).complains("no line is the customer's");
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::fields::{self, Json, Names};
+use super::plain::one_line;
+use super::rows::Group;
 use super::speakers::Cast;
 use super::{Rejection, messages, text};
 use crate::{Line, Transcript};
@@ -48,20 +50,21 @@ pub(super) fn id_in<'a>(record: &'a Json<'_>) -> Option<Cow<'a, str>> {
     [&["id"], CALL_IDS, OTHER_IDS].into_iter().find_map(|names| fields::text(record, names))
 }
 
+pub(super) fn has_transcript(record: &Json<'_>) -> bool {
+    [TRANSCRIPTS, WITH_TOOLS, &["transcriptobject", "artifact"]]
+        .into_iter()
+        .any(|names| fields::any(record, names).is_some())
+}
+
 impl<'a> Call<'a> {
     pub(super) fn of_text(lines: Vec<Line>) -> Self {
         Self::new(Transcript { lines, ..Transcript::default() }, Vec::new())
     }
 
-    pub(super) fn of_rows(
-        id: Option<String>,
-        rows: &'a [Json<'a>],
-        span: Range<usize>,
-        cast: Cast<'_>,
-        with_tools: bool,
-    ) -> Result<Self, Rejection> {
-        let transcript = Transcript { id, ..messages::read(rows, cast, with_tools)? };
-        Ok(Self { rows: Some(span), ..Self::new(transcript, vec![&rows[0]]) })
+    pub(super) fn of_rows(group: &'a Group<'a>, cast: Cast<'_>, with_tools: bool) -> Result<Self, Rejection> {
+        let transcript =
+            Transcript { id: group.id.map(one_line), ..messages::read(&group.messages, cast, with_tools)? };
+        Ok(Self { rows: Some(group.span.clone()), ..Self::new(transcript, vec![&group.messages[0]]) })
     }
 
     pub(super) fn of_record(record: &'a Json<'a>, cast: Cast<'_>, with_tools: bool) -> Result<Self, Rejection> {
@@ -80,7 +83,7 @@ impl<'a> Call<'a> {
                 break;
             }
         }
-        let id = scopes.iter().find_map(|scope| id_in(scope)).map(|id| text::one_line(&id));
+        let id = scopes.iter().find_map(|scope| id_in(scope)).map(|id| one_line(&id));
         Ok(Self { is_webhook: event.is_some(), ..Self::new(Transcript { id, ..found? }, scopes) })
     }
 

@@ -29,9 +29,11 @@ impl Layout {
         let lines: Vec<_> = lines.take(LINES_TRIED).collect();
         let is_record = |line: &[u8]| matches!(Json::parse(line, true), Ok(Json::Object(_) | Json::Array(_)));
         if !opens_json(head) {
-            // The first line of a log may have been cut off.
+            // The first line of a log may have been cut off, and that of a document may be a comment.
             let is_speech = text::is_labelled(&String::from_utf8_lossy(lines[0]));
-            return (!is_speech && lines.len() > 1 && is_record(lines[1])).then_some(Self::Lines);
+            let second = lines.get(1).filter(|_| !is_speech)?;
+            let opens = matches!(second, [b'{' | b'['] | [b'{', b'"', ..] | [b'[', b'{', ..]);
+            return if is_record(second) { Some(Self::Lines) } else { opens.then_some(Self::Documents(PAGES)) };
         }
         // Within a document, a value always follows one of these marks.
         let is_continued = |line: &[u8]| matches!(line.last(), Some(b',' | b'[' | b':'));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::fields::{self, Json, Names};
+use super::plain::one_line;
 use super::speakers::{Cast, Speaker};
 use super::tools::Tools;
 use super::{Rejection, text};
@@ -36,7 +37,9 @@ pub(super) fn read(list: &[Json<'_>], cast: Cast<'_>, with_tools: bool) -> Resul
         let words = fields::all(item, TEXTS).find_map(words_in);
         heard.push(match (speaker_of(item, cast), words) {
             (Some(speaker), Some(words)) => (speaker, words),
-            (None, Some(_)) if cast.is_strict => return Err(Rejection::NoSpeaker),
+            (None, Some(_)) if cast.is_strict || fields::any(item, &["type"]).is_none() => {
+                return Err(Rejection::NoSpeaker);
+            }
             _ => (Speaker::Unheard, "".into()),
         });
     }
@@ -44,7 +47,7 @@ pub(super) fn read(list: &[Json<'_>], cast: Cast<'_>, with_tools: bool) -> Resul
     let (mut lines, mut tools) = (Vec::with_capacity(list.len()), Tools::default());
     for (item, (speaker, words)) in list.iter().zip(&heard) {
         if let Some(role) = roles.of(speaker) {
-            lines.extend(Some(Line { role, text: text::one_line(words) }).filter(|line| !line.text.is_empty()));
+            lines.extend(Some(Line { role, text: one_line(words) }).filter(|line| !line.text.is_empty()));
         }
         if with_tools {
             tools.note(item, lines.len());

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use language::fold;
 use record::Role;
 
 use super::{Rejection, is_named};
@@ -12,12 +13,12 @@ const AGENT: Speaker<'_> = Speaker::Known(Role::Assistant);
 
 /// Of several in one name, the first here wins: a `human_agent` is an agent, and an `agent_tool_call` is not heard.
 const LABELS: [(Speaker<'_>, &[&str]); 3] = [
-    (Speaker::Unheard, &["system", "tool", "function", "developer", "dtmf", "系统", "工具", "系統"]),
-    (AGENT, &["assistant", "agent", "bot", "ai", "receptionist", "客服", "助手", "坐席", "座席", "机器人", "機器人"]),
-    (CUSTOMER, &["user", "customer", "caller", "client", "human", "客户", "用户", "顾客", "客戶", "用戶"]),
+    (Speaker::Unheard, &["system", "tool", "function", "developer", "dtmf", "系统", "工具"]),
+    (AGENT, &["assistant", "agent", "bot", "ai", "receptionist", "客服", "助手", "坐席", "座席", "机器人"]),
+    (CUSTOMER, &["user", "customer", "caller", "client", "human", "客户", "用户", "顾客"]),
 ];
 /// Words that may stand beside a label, as in "Voice agent" and 来电客户.
-const QUALIFIERS: &[&str] = &["voice", "virtual", "live", "support", "service", "来电", "來電", "人工", "智能", "语音"];
+const QUALIFIERS: &[&str] = &["voice", "virtual", "live", "support", "service", "来电", "人工", "智能", "语音"];
 /// What recognisers call a voice, before its number or letter.
 const ANONYMOUS: &[&str] = &["speaker", "spk", "participant", "channel", "说话人", "发言人", "讲话人"];
 const NAMES_SHOWN: usize = 5;
@@ -59,7 +60,7 @@ impl<'a> Cast<'a> {
 
     /// The speaker that a message's role names, in any of its words.
     pub(super) fn in_field<'n>(self, name: Cow<'n, str>) -> Speaker<'n> {
-        let labelled = exactly(&name).or_else(|| in_words(&name)).or_else(|| (name == "model").then_some(AGENT));
+        let labelled = exactly(&name).or_else(|| in_words(&fold(&name))).or_else(|| (name == "model").then_some(AGENT));
         let is_sure = self.is_strict || name.len() == 1 || name.bytes().all(|byte| byte.is_ascii_digit());
         self.speaker(name, labelled, is_sure)
     }
@@ -70,7 +71,10 @@ impl<'a> Cast<'a> {
             let word = QUALIFIERS.iter().find_map(|it| strip_prefix(word, it)).unwrap_or(word);
             word.is_empty() || exactly(word).is_some()
         };
-        let labelled = exactly(name).or_else(|| in_words(name).filter(|_| words(name).all(fits)));
+        let labelled = exactly(name).or_else(|| {
+            let folded = fold(name);
+            in_words(&folded).filter(|_| words(&folded).all(fits))
+        });
         self.speaker(name.into(), labelled, is_sure)
     }
 

@@ -1,6 +1,7 @@
 //! Reads WebVTT and SRT, whose speakers are `<v Name>` tags or labels in the text.
 
 use super::Rejection;
+use super::plain::{one_line, plain};
 use super::speakers::Cast;
 use super::text::{self, Said};
 use crate::Line;
@@ -9,6 +10,7 @@ const LINES_TRIED: usize = 200;
 
 /// `None` if `written` is not subtitles.
 pub(super) fn read(written: &str, cast: Cast<'_>) -> Option<Result<Vec<Line>, Rejection>> {
+    let written = &plain(written);
     written.lines().take(LINES_TRIED).find(|line| is_timing(line))?;
     let cues = voices(written);
     let said = cues.iter().map(|(voice, words)| match voice {
@@ -75,5 +77,5 @@ fn next_tag(line: &str) -> Option<(&str, &str, &str)> {
 }
 
 fn decode(text: &str) -> String {
-    html_escape::decode_html_entities(text).trim().into()
+    one_line(&html_escape::decode_html_entities(text))
 }

@@ -1,10 +1,9 @@
 //! Reads a call that is written as lines of `Speaker: words`, however the labels are dressed.
 
-use std::borrow::Cow;
-
 use record::Role;
 
 use super::Rejection;
+use super::plain::{one_line, plain};
 use super::speakers::{Cast, Speaker};
 use crate::Line;
 
@@ -27,10 +26,8 @@ pub(super) struct Said<'a> {
 }
 
 pub(super) fn read(text: &str, cast: Cast<'_>) -> Result<Vec<Line>, Rejection> {
-    // A call is often copied from a terminal, colours and all.
-    let text: Cow<'_, str> =
-        if text.contains('\u{1b}') { anstream::adapter::strip_str(text).to_string().into() } else { text.into() };
-    let lines = text.split('\n').map(|line| line.trim().trim_start_matches('\u{feff}'));
+    let text = plain(text);
+    let lines = text.split('\n').map(str::trim);
     let is_rule = |line: &str| line.starts_with("```") || line.bytes().all(|byte| b"-=*_".contains(&byte));
     let is_time = |line: &str| after_time(line).is_some_and(|rest| after_time(rest).unwrap_or(rest).is_empty());
     // "10:30" alone on a line is something said, unless the call starts with such a line.
@@ -42,7 +39,7 @@ pub(super) fn read(text: &str, cast: Cast<'_>) -> Result<Vec<Line>, Rejection> {
 
 /// Whether `line` starts with one of the usual labels, or with "Speaker 1".
 pub(super) fn is_labelled(line: &str) -> bool {
-    labelled(line, Cast::new(&[])).is_some_and(|(speaker, _)| !is_doubtful(&speaker))
+    labelled(&plain(line), Cast::new(&[])).is_some_and(|(speaker, _)| !is_doubtful(&speaker))
 }
 
 pub(super) fn said<'a>(line: &'a str, cast: Cast<'_>) -> Said<'a> {
@@ -77,16 +74,6 @@ pub(super) fn join(said: Vec<Said<'_>>, cast: Cast<'_>) -> Result<Vec<Line>, Rej
     }
     lines.retain(|line| !line.text.is_empty());
     if lines.is_empty() { Err(Rejection::NoMessages) } else { Ok(lines) }
-}
-
-/// `text` with a space for each run of line breaks and control characters.
-pub(super) fn one_line(text: &str) -> String {
-    // The first bytes of all such characters, in a loop that has no branch.
-    if !text.bytes().fold(false, |found, byte| found | (byte < b' ') | matches!(byte, 0x7f | 0xc2 | 0xe2)) {
-        return text.into();
-    }
-    let parts = text.split(|c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}').map(str::trim);
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn is_doubtful(speaker: &Speaker<'_>) -> bool {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use language::cues::{TopicFinder, Topics};
 use record::Role;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Line;
 
@@ -78,5 +79,6 @@ pub(super) fn weight_of(tag: &str) -> u32 {
 fn normalise(tag: &str) -> String {
     // Without its punctuation, an address would no longer be known for one.
     let tag = if tag.contains(['@', '/']) { language::mask_personal(tag) } else { tag.into() }.to_lowercase();
+    let tag = if tag.is_ascii() { tag } else { tag.nfc().collect() };
     tag.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }

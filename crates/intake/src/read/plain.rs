@@ -1,0 +1,30 @@
+//! Text without what copying it from a terminal, a web page or a word processor has added.
+
+use std::borrow::Cow;
+
+/// With no colour codes or invisible marks, and with only ordinary spaces, tabs and line breaks.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    let is_invisible = |c: char| matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
+    let is_odd = |c: char| (c.is_control() || c.is_whitespace() || is_invisible(c)) && !matches!(c, ' ' | '\t' | '\n');
+    // With no branch in it, the first loop passes over ASCII many bytes at a time.
+    let is_suspect = text.bytes().fold(false, |found, byte| found | !matches!(byte, b' '..=b'~' | b'\n'));
+    if !is_suspect || !text.contains(is_odd) {
+        return text.into();
+    }
+    let uncoloured = anstream::adapter::strip_str(text).flat_map(str::chars);
+    let ordinary = uncoloured.filter(|&c| !is_invisible(c)).map(|c| match c {
+        '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
+        _ if is_odd(c) => ' ',
+        _ => c,
+    });
+    ordinary.collect()
+}
+
+/// [`plain`], with a space for each run of line breaks and tabs.
+pub(super) fn one_line(text: &str) -> String {
+    let text = plain(text);
+    if !text.contains('\n') && !text.contains('\t') {
+        return text.trim().into();
+    }
+    text.split(['\n', '\t']).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
