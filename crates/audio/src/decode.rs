@@ -49,16 +49,16 @@ impl From<Error> for DecodeError {
 
 impl Clip {
     /// Reads a WAV or MP3 file, mixing its channels down to one.
-    pub fn from_wav(bytes: &[u8]) -> Result<Self, DecodeError> {
-        Self::channels_from_wav(bytes).map(|channels| Self::mix(&channels))
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Self::decode_channels(bytes).map(|channels| Self::mix(&channels))
     }
 
     /// Reads a WAV or MP3 file as a clip for each channel, of which there is at least one.
-    pub fn channels_from_wav(bytes: &[u8]) -> Result<Vec<Self>, DecodeError> {
+    pub fn decode_channels(bytes: &[u8]) -> Result<Vec<Self>, DecodeError> {
         Self::decode_stream(bytes, u32::MAX)
     }
 
-    /// As [`Self::channels_from_wav`], but a higher rate than `max_rate` is brought down to it on the way in.
+    /// As [`Self::decode_channels`], but a higher rate than `max_rate` is brought down to it on the way in.
     pub fn decode_stream(mut file: impl Read + Send + Sync, max_rate: u32) -> Result<Vec<Self>, DecodeError> {
         let mut head = Vec::new();
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(Error::from)?;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use language::Locale;
-use record::{Attempt, Conversation, Exchange, Heard, Json, Reply, Secrets, Status, TurnResult};
+use record::{Attempt, Circumstances, Conversation, Exchange, Fault, Heard, Json, Reply, Secrets, Status, TurnResult};
 use serde_json::Value;
 use suite::Case;
 
+use crate::finding::note_fault;
 use crate::judge::Judge;
 use crate::review::Review;
 
@@ -34,7 +35,9 @@ impl Checker<'_> {
     /// Evaluates the scenario's assertions on the conversation, which holds at least its first turn.
     pub fn check(&self, case: &Case<'_>, conversation: Conversation) -> Attempt {
         let replies = conversation.exchanges.iter().filter_map(|exchange| exchange.reply.as_ref());
-        let secrets = self.secrets.with_those_in(replies.flat_map(Reply::evidence));
+        let final_state =
+            conversation.circumstances.as_ref().and_then(|it| it.final_state.as_ref()).map(Json::to_value);
+        let secrets = self.secrets.with_those_in(replies.flat_map(Reply::evidence).chain(&final_state));
         let greeting = greeting(&conversation);
         let mut turns =
             Review::new(case, &conversation, greeting.as_ref(), Checker { secrets: &secrets, ..*self }).verdicts();
@@ -48,7 +51,30 @@ impl Checker<'_> {
             secrets.mask_string(&mut greeting.text);
             mask_heard(&mut greeting.heard, &secrets);
         }
-        Attempt { passed: Status::of(&turns) <= Status::Passed, call, turns }
+        let mut circumstances = conversation.circumstances;
+        if let Some(Circumstances { setup, greeting, captured, final_state, .. }) = circumstances.as_deref_mut() {
+            greeting.iter_mut().for_each(|text| secrets.mask_string(text));
+            setup
+                .iter_mut()
+                .chain(captured)
+                .chain(final_state)
+                .for_each(|json| *json = masked(json.to_value(), &secrets));
+        }
+        Attempt { passed: Status::of(&turns) <= Status::Passed, call, circumstances, turns }
+    }
+
+    /// Whether a backend in this state would pass the scenario's `finally`.
+    pub fn accepts_state(&self, case: &Case<'_>, conversation: &Conversation, state: &Value) -> bool {
+        let review = Review::new(case, conversation, None, *self);
+        review.on_state(state.clone()).iter().all(|outcome| outcome.status() == Status::Passed)
+    }
+
+    /// Adds a fault of ours that came after the conversation was checked.
+    pub fn add_fault(&self, attempt: &mut Attempt, fault: &Fault) {
+        if let Some(last) = attempt.turns.last_mut() {
+            note_fault(last, fault, None, None, *self);
+            (last.passed, attempt.passed) = (false, false);
+        }
     }
 
     /// Has a remote judge rule on the conversation. It must come before the other methods, which do not wait.
@@ -68,11 +94,12 @@ impl Checker<'_> {
 
 /// The greeting as a reply like any other.
 fn greeting(conversation: &Conversation) -> Option<Exchange> {
-    let greeting = conversation.call.as_ref()?.greeting.as_ref()?;
-    let voice_metrics = greeting.voice_metrics.as_ref().map(Json::to_value);
+    let spoken = conversation.greeting()?.into();
+    let on_call = conversation.call.as_ref().and_then(|call| call.greeting.as_ref());
+    let voice_metrics = on_call.and_then(|greeting| greeting.voice_metrics.as_ref()).map(Json::to_value);
     Some(Exchange {
-        reply: Some(Reply { spoken: greeting.text.clone(), voice_metrics, ..Reply::default() }),
-        heard: Some(Box::new(greeting.heard.clone())),
+        reply: Some(Reply { spoken, voice_metrics, ..Reply::default() }),
+        heard: on_call.map(|greeting| Box::new(greeting.heard.clone())),
         tester_lag_ms: conversation.exchanges[0].tester_lag_ms,
         ..Exchange::default()
     })
@@ -80,12 +107,7 @@ fn greeting(conversation: &Conversation) -> Option<Exchange> {
 
 fn keep(turn: &mut TurnResult, exchange: Exchange, secrets: &Secrets) {
     let reply = exchange.reply.unwrap_or_default();
-    let masked = |evidence: Option<Value>| {
-        evidence.map(|mut value| {
-            secrets.mask_value(&mut value);
-            Json::from(&value)
-        })
-    };
+    let masked = |evidence: Option<Value>| evidence.map(|value| masked(value, secrets));
     turn.assistant = reply.spoken;
     secrets.mask_string(&mut turn.assistant);
     turn.summary = masked(reply.summary);
@@ -93,8 +115,15 @@ fn keep(turn: &mut TurnResult, exchange: Exchange, secrets: &Secrets) {
     turn.state = masked(reply.state);
     turn.audio = masked(reply.audio);
     turn.voice_metrics = masked(reply.voice_metrics);
+    turn.transferred_to = reply.transferred_to.map(|target| secrets.mask(&target).into());
+    turn.ended_call = reply.ended_call;
     turn.heard = exchange.heard;
     turn.heard.iter_mut().for_each(|heard| mask_heard(heard, secrets));
+}
+
+fn masked(mut value: Value, secrets: &Secrets) -> Json {
+    secrets.mask_value(&mut value);
+    Json::from(&value)
 }
 
 fn mask_heard(heard: &mut Heard, secrets: &Secrets) {

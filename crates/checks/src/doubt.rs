@@ -13,7 +13,9 @@ use crate::subject::Subject;
 /// The verdict of the assertion, unless something on our side may have caused it.
 pub(crate) fn trusted_outcome(expectation: &Expectation, subject: &Subject<'_>) -> Outcome {
     let say = subject.say;
-    if expectation.needs_evidence() && subject.exchange.faults.iter().any(|fault| fault.kind == FaultKind::Evidence) {
+    let mut faults = subject.counted_turns().iter().flat_map(|exchange| &exchange.faults);
+    let is_in_evidence = expectation.needs_evidence() || matches!(expectation, Expectation::CallTransferred { .. });
+    if is_in_evidence && faults.any(|fault| fault.kind == FaultKind::Evidence) {
         return Outcome::inconclusive(Code::EvidenceUnavailable, say.no_evidence());
     }
     let outcome = evaluate(expectation, subject);
@@ -25,6 +27,13 @@ pub(crate) fn trusted_outcome(expectation: &Expectation, subject: &Subject<'_>) 
         Outcome::Failed(_) => {}
         Outcome::Passed if !holds(expectation, |phrase| is_surely_in(phrase, subject)).unwrap_or(true) => {
             return confirmed(expectation, subject, heard.second_opinion.as_deref());
+        }
+        Outcome::Passed if rests_on_doubtful_range(expectation, subject) => {
+            return match heard.second_opinion.as_deref().map(|words| subject.reheard(words)) {
+                Some(second) if matches!(evaluate(expectation, &second), Outcome::Passed) => outcome,
+                Some(second) => outcome.doubted(Code::RecognisersDisagree, say.heard_otherwise(second.words.as_str())),
+                None => outcome.doubted(Code::TesterError, say.no_second_opinion()),
+            };
         }
         _ => return outcome,
     }
@@ -58,6 +67,18 @@ fn confirmed(expectation: &Expectation, first: &Subject<'_>, second_opinion: Opt
         return Outcome::Passed;
     }
     Outcome::inconclusive(Code::RecognisersDisagree, first.say.heard_otherwise(second.words.as_str()))
+}
+
+/// Whether what a pattern or a statement found is an end of a range that may have been misheard.
+fn rests_on_doubtful_range(expectation: &Expectation, subject: &Subject<'_>) -> bool {
+    let is_doubtful = |phrase: &Phrase| phrase.may_be_misheard_in(&subject.words);
+    match expectation {
+        Expectation::MustMatch { pattern } => {
+            pattern.find(&subject.words).ok().flatten().is_some_and(|found| is_doubtful(&Phrase::new(found)))
+        }
+        Expectation::MustState { phrases } => phrases.iter().any(is_doubtful),
+        _ => false,
+    }
 }
 
 /// Whether enough of the required phrases are `found`. None for an assertion that requires no phrases.
@@ -96,7 +117,7 @@ fn with_second_opinion(
     };
     let second_passes = || matches!(evaluate(expectation, second), Outcome::Passed);
     let disagree = match expectation {
-        Expectation::MustMatch { .. } if second_passes() => return Outcome::Passed,
+        Expectation::MustMatch { .. } | Expectation::MustState { .. } if second_passes() => return Outcome::Passed,
         Expectation::MustContainAny { phrases } => phrases.iter().any(is_disputed),
         Expectation::MustContainAll { phrases } => phrases.iter().filter(|phrase| !is_heard(phrase)).all(is_disputed),
         _ => second_passes(),

@@ -77,6 +77,33 @@ language::catalogue! {
     state_missing(path) => "The backend state has no {path}", "后端状态里没有 {path}";
     state_mismatch(path, actual, expected) => "The backend's {path} is {actual}, not {expected}", "后端的 {path} 是 {actual}，应为 {expected}";
 
+    state_count(path, actual, expected) => "The backend's {path} has {actual} items, not {expected}", "后端的 {path} 有 {actual} 条记录，应为 {expected} 条";
+    state_count_of(path, actual, matching, expected) =>
+        "The backend's {path} has {actual} items with {matching}, not {expected}",
+        "后端的 {path} 中有 {actual} 条记录符合 {matching}，应为 {expected} 条";
+    a_list => "a list", "一个列表";
+    ambiguous_value =>
+        "A `$date` or `$pattern` cannot decide: the date can be read in two ways, or the expected value cannot be read",
+        "`$date` 或 `$pattern` 无法判断：日期有两种读法，或期望值无法解析";
+    after_call(message) => "After the conversation: {message}", "对话结束后：{message}";
+    no_final_state => "The saved run did not fetch the backend's state", "保存的记录没有获取后端状态";
+    tool_too_often(name, actual, most) => "The tool {name} was called {actual} times, over the limit of {most}", "工具 {name} 调用了 {actual} 次，超过上限 {most} 次";
+    tool_too_soon(name, earlier) => "The tool {name} was called before {earlier}", "工具 {name} 在 {earlier} 之前就被调用了";
+    tools_hidden(remedy) => "The agent does not report its tool calls: {remedy}", "智能体没有上报工具调用：{remedy}";
+
+    not_stated(phrases) => "The reply does not state {phrases} as a fact", "回复没有明确告知 {phrases}";
+    out_of_turns(turns, phrases) => "The caller's {turns} turns ran out before the agent stated {phrases}", "客户的 {turns} 轮都用完了，智能体仍未明确告知 {phrases}";
+    left_early(phrases) => "The agent ended the conversation without stating {phrases}", "智能体没有明确告知 {phrases} 就结束了对话";
+    a_transfer => "a transfer", "转接";
+    a_transfer_to(target) => "a transfer to {target}", "转接到 {target}";
+    not_transferred => "The agent did not transfer the call", "智能体没有转接";
+    transferred_elsewhere(actual, expected) => "The call was transferred to {actual}, not {expected}", "通话被转接到 {actual}，应为 {expected}";
+    target_unknown => "The call was transferred, and this kind of agent does not show where", "通话已转接，但这种接入方式看不到转接目标";
+    a_hang_up => "a hang-up", "挂断";
+    not_ended => "The agent did not end the call", "智能体没有结束通话";
+    spoke_before_beep(ms) => "The agent spoke for {ms} ms over the voicemail greeting, which no one will hear", "智能体在留言提示音之前说了 {ms} 毫秒，这部分不会被录下";
+    after_the_beep => "the message after the beep", "提示音之后再留言";
+
     in_greeting(message) => "In the greeting: {message}", "开场白中：{message}";
     cut_short => "The test interrupted this reply before it met the requirement", "这条回复在满足要求之前就被测试打断了";
     reply_had_ended => "The reply had already ended when the caller interrupted", "客户打断时，回复已经结束";
@@ -95,9 +122,16 @@ language::catalogue! {
     driver_fault(detail) => "The SIP driver failed: {detail}", "SIP 驱动运行失败：{detail}";
     transcript_fault(detail) => "The replayed call has no reply for this turn; it answers {detail} of the customer's lines", "回放的通话里没有这一轮的回复，它只回答了客户的 {detail} 句话";
     refused_fault(detail) => "The agent did not take the call: {detail}", "智能体没有接听：{detail}";
+    busy_fault(detail) => "The agent's line was busy: {detail}", "智能体的线路占线：{detail}";
+    no_answer_fault(detail) => "The agent did not pick up: {detail}", "智能体没有接起电话：{detail}";
+    no_call_fault(detail) => "The agent was asked to call, and no call came: {detail}", "已触发外呼，但没有来电：{detail}";
+    one_way_fault(detail) => "Audio did not pass both ways: {detail}", "通话的声音没有双向传通：{detail}";
+    unanswerable_fault(detail) => "The caller has no answer for “{detail}”; add one to its `answers`", "模拟客户无法回答“{detail}”；请在 `answers` 中补充";
+    hook_fault(detail) => "The test could not be staged: {detail}", "测试的准备或清理失败：{detail}";
     hung_up_fault => "The agent hung up before the conversation was over", "对话还没结束，智能体就挂断了";
     hung_up_mid_reply_fault => "The agent hung up before its own reply had played", "智能体的回复还没播完就挂断了";
     no_reply_fault(detail) => "The agent said nothing for {detail}", "智能体在 {detail} 内没有任何回应";
+    empty_reply_fault => "The agent's answer was empty", "智能体的回复是空的";
     check_in_fault(detail) => "The agent did not answer, and only asked “{detail}”", "智能体没有回答，只问了“{detail}”";
     no_words_fault => "The agent's reply was sound with no words in it", "智能体的回复只有声音，没有可辨认的话";
     endless_fault(detail) => "The agent was still talking after {detail}", "智能体连续说了 {detail} 仍未停止";
@@ -150,11 +184,18 @@ impl Messages {
             FaultKind::Driver => self.driver_fault(detail),
             FaultKind::TranscriptEnded => self.transcript_fault(detail),
             FaultKind::CallRefused => self.refused_fault(detail),
+            FaultKind::Busy => self.busy_fault(detail),
+            FaultKind::NoAnswer => self.no_answer_fault(detail),
+            FaultKind::NoCall => self.no_call_fault(detail),
+            FaultKind::OneWayAudio => self.one_way_fault(detail),
+            FaultKind::Unanswerable => self.unanswerable_fault(detail),
+            FaultKind::Hook => self.hook_fault(detail),
             FaultKind::HungUp => self.hung_up_fault().into(),
             FaultKind::HungUpMidReply => self.hung_up_mid_reply_fault().into(),
             FaultKind::OnlyCheckIn => self.check_in_fault(detail),
             FaultKind::NoWords => self.no_words_fault().into(),
             FaultKind::NotSaved => self.not_saved_fault().into(),
+            FaultKind::NoReply if detail.is_empty() => self.empty_reply_fault().into(),
             FaultKind::NoReply => self.no_reply_fault(detail),
             FaultKind::EndlessSpeech => self.endless_fault(detail),
             FaultKind::Flood => self.flood_fault(detail),

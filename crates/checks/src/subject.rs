@@ -16,6 +16,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) exchange: &'a Exchange,
     pub(crate) reply: &'a Reply,
     pub(crate) words: Utterance<'a>,
+    /// Whether the tool calls of all the turns so far count, and not only this reply's.
+    pub(crate) sums_up: bool,
     pub(crate) judge: &'a Judge,
     pub(crate) say: Messages,
     pub(crate) secrets: &'a Secrets,
@@ -31,6 +33,15 @@ impl<'a> Subject<'a> {
         Self { words: Utterance::recognised(words), ..*self }
     }
 
+    /// The same reply, standing for the whole conversation up to it.
+    pub(crate) fn summing_up(&self) -> Self {
+        Self { words: self.words.clone(), sums_up: true, ..*self }
+    }
+
+    pub(crate) fn counted_turns(&self) -> &'a [Exchange] {
+        if self.sums_up { self.so_far } else { std::slice::from_ref(self.exchange) }
+    }
+
     /// What the customer has said up to this reply.
     pub(crate) fn customer_lines(&self) -> impl Iterator<Item = &'a str> {
         self.so_far.iter().filter_map(|exchange| self.customer_line(exchange))
@@ -44,12 +55,11 @@ impl<'a> Subject<'a> {
     /// What both said before this turn.
     pub(crate) fn history(&self) -> Vec<(Role, &'a str)> {
         let Some((_, earlier)) = self.so_far.split_last() else { return Vec::new() };
-        let greeting = self.conversation.call.as_ref().and_then(|call| call.greeting.as_ref());
         let turns = earlier.iter().flat_map(|exchange| {
             let reply = exchange.reply.as_ref().map(|reply| (Role::Assistant, reply.spoken.as_str()));
             [self.customer_line(exchange).map(|line| (Role::Customer, line)), reply]
         });
-        greeting.map(|greeting| (Role::Assistant, greeting.text.as_str())).into_iter().chain(turns.flatten()).collect()
+        self.conversation.greeting().map(|text| (Role::Assistant, text)).into_iter().chain(turns.flatten()).collect()
     }
 
     /// JSON for a message, without what it has under secret keys.

@@ -36,7 +36,7 @@ fn connect(url: Option<&str>) -> Result<(Agent, &'static str), Box<dyn Error>> {
         }
         Some(url) => {
             let endpoint = Endpoint::new(url.parse()?, Default::default(), Duration::from_secs(60))?;
-            (Agent::text(HttpAgent(endpoint)), "http")
+            (Agent::text(HttpAgent::new(endpoint)), "http")
         }
     })
 }

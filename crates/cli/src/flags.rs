@@ -48,3 +48,8 @@ pub fn or_env<T: FromStr<Err: std::fmt::Display>>(flag: Option<T>, variable: &st
         (flag, _) => Ok(flag),
     }
 }
+
+/// Whether the value of a flag or a pair with this name is to be kept secret.
+pub fn names_secret(name: &str) -> bool {
+    language::is_secret_key(name) || name.to_lowercase().ends_with("key")
+}

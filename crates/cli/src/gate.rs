@@ -34,6 +34,17 @@ impl GateFlags {
         if decision.excused > 0 {
             say!("Pass-rate gate: {verdict} ({} failures excused)", decision.excused);
         }
+        for (scenario, quarantine) in run.scenarios.iter().filter_map(|it| Some((it, it.quarantine.as_ref()?))) {
+            say!(
+                "In quarantine until {}, and out of the gate: {} ({})",
+                quarantine.until,
+                Plain(&scenario.id),
+                scenario.status()
+            );
+        }
+        if run.scenarios.iter().any(|scenario| scenario.quarantine.is_some()) {
+            say!("Gate without the quarantined: {verdict}");
+        }
         if decision.broken > 0 && counted == 0 {
             say!("The agent could not hold {} conversations, which fails any gate.", decision.broken);
         }

@@ -9,7 +9,7 @@
 //! let timeout = std::time::Duration::from_secs(60);
 //! let endpoint = Endpoint::new("http://localhost:3000/turn".parse()?, Default::default(), timeout)?;
 //! let tested = TestedAgent { kind: "http".into(), target: None };
-//! let runner = Runner::new(Agent::text(HttpAgent(endpoint)), tested, Secrets::default());
+//! let runner = Runner::new(Agent::text(HttpAgent::new(endpoint)), tested, Secrets::default());
 //! let run = runner.run(&plan, &CancellationToken::new(), &|_| {}).await?;
 //! assert!(run.passed);
 //! # Ok(())
@@ -22,15 +22,15 @@
 pub use async_trait::async_trait;
 pub use checks::judge::Judge;
 pub use connect::Endpoint;
-pub use connect::text::{HttpAgent, TextAgent};
+pub use connect::text::{HttpAgent, Session, SessionAgent, TextAgent};
 pub use connect::twilio::Twilio;
 pub use engine::caller::{Caller, CallerError, Callers, Move, Situation};
 pub use engine::{Agent, CallAgent, CancellationToken, PrepareError, Runner};
 pub use language::Locale;
 pub use providers::{ModelStore, Speech, SpeechOptions};
 pub use record::{
-    Event, Fault, FaultKind, Finding, Message, Prompt, Reply, Role, Run, ScenarioResult, Secrets, Status, TestedAgent,
-    TurnResult,
+    CallSetup, Channel, Event, Fault, FaultKind, Finding, Message, Prompt, Reply, Role, Run, ScenarioResult, Secrets,
+    Status, TestedAgent, TurnResult,
 };
 pub use reference::Receptionist;
 pub use report::{Gate, Verdict, render};

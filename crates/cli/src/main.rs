@@ -1,6 +1,7 @@
 //! The `voice-testops` command: parses flags, wires the libraries together and prints.
 
 mod agent;
+mod call_choice;
 mod caller;
 mod commands;
 mod exit;
@@ -9,17 +10,20 @@ mod gate;
 mod hosted;
 mod judge;
 mod model;
+mod profile;
 mod progress;
+mod readiness;
 mod reports;
 mod runtime;
 mod speech;
 mod suites;
 mod terminal;
+mod variables;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::exit::Exit;
 
@@ -39,12 +43,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
+    #[command(flatten)]
+    profile: profile::ProfileFlags,
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
-    cli.command
-        .execute()
+    profile::apply(with_default_command(std::env::args_os().collect()), Cli::command)
+        .and_then(|arguments| Cli::parse_from(arguments).command.execute())
         .unwrap_or_else(|error| {
             terminal::error(format_args!("{error:#}"));
             Exit::of_error(&error)

@@ -39,6 +39,11 @@ impl Progress {
                 self.bar.get_or_init(|| bar("{spinner} {bar:30} {pos}/{len} turns, {elapsed}", turns as u64));
             }
             Event::Said { .. } => {}
+            Event::Retrying { scenario_id, turns } => {
+                self.bar.get().into_iter().flatten().for_each(|bar| bar.inc_length(turns as u64));
+                let mut pending = self.pending.lock().expect("printing does not panic");
+                let _ = writeln!(pending, "{DIM}{scenario_id} was inconclusive, and is held again{DIM:#}");
+            }
             Event::TurnEnded => self.advance(1),
             Event::ConversationChecked { scenario_id, repeat, turns_left, attempt } => {
                 self.advance(turns_left);

@@ -13,7 +13,7 @@ use suite::Plan;
 use crate::exit::Exit;
 use crate::flags;
 use crate::gate::{GateFlags, Styled, print_diff, print_findings};
-use crate::terminal::{Plain, say};
+use crate::terminal::{Plain, say, style_of};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Reports")]
@@ -53,6 +53,12 @@ impl ReportFlags {
     /// The two usual reports, in another folder.
     pub fn in_folder(folder: &Path) -> Self {
         Self { json: folder.join("report.json"), html: folder.join("report.html"), ..Self::default() }
+    }
+
+    /// Every report, in one folder.
+    pub fn all_in_folder(folder: &Path, fail_on_severity: Option<suite::Severity>) -> Self {
+        let (summary, junit) = (Some(folder.join("summary.md")), Some(folder.join("junit.xml")));
+        Self { summary, junit, gate: GateFlags { fail_on_severity, ..GateFlags::default() }, ..Self::in_folder(folder) }
     }
 
     /// Clears the way for a run, so that whatever goes wrong next, no earlier report looks current.
@@ -172,6 +178,10 @@ fn print_details(run: &Run, diff: Option<&Diff<'_>>) {
     }
     if let Some(latency) = Latency::of(run) {
         say!("Reply time: {}", latency.describe(Locale::En));
+    }
+    for budget in &run.budgets {
+        let style = style_of(budget.status);
+        say!("Budget {style}{}{style:#}: {} at {}", budget.status, budget.message, Plain(&budget.location));
     }
     if run.summary.skipped > 0 {
         say!("Skipped: {} of {} assertions", run.summary.skipped, run.summary.assertions);

@@ -63,7 +63,7 @@ fn refuse_unobservable(plan: &Plan<'_>, channel: Channel, can_improvise: bool, w
     let mut list = String::new();
     for case in &plan.cases {
         let remedy = "needs a language model (--llm or --llm-url) or --caller-command";
-        let unplayed = case.scenario.caller.iter().filter(|_| !can_improvise);
+        let unplayed = case.scenario.improviser().into_iter().filter(|_| !can_improvise);
         let unplayed = unplayed.map(|brief| checks::Unobservable { position: brief.position, what: "caller", remedy });
         for item in checks::unobservable(case.scenario, channel).chain(unplayed) {
             let _ = write!(list, "\n  {}: {} in {}: {}", case.location(item.position), item.what, case.id, item.remedy);

@@ -4,12 +4,15 @@ use std::error::Error;
 use std::io;
 use std::time::Duration;
 
+use eventsource_stream::{EventStreamError, Eventsource};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use record::{Fault, FaultKind};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION};
 use reqwest::redirect::Policy;
-use reqwest::{Client, Method, Request};
+use reqwest::{Client, Method, Request, Response};
 use serde::Serialize;
 use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
 use url::{Host, Url};
 
 /// The most that an agent may send in one reply.
@@ -52,52 +55,124 @@ impl Endpoint {
         Ok(Self { client, url: template.url().clone(), headers: template.headers().clone(), timeout })
     }
 
-    /// Posts JSON, and parses the JSON of a 2xx answer.
-    pub async fn post_json(&self, body: &(impl Serialize + Sync)) -> Result<Value, Fault> {
-        parse_json(&self.send_json(body).await?)
+    /// The URL, less any user and password.
+    pub fn url(&self) -> &Url {
+        &self.url
     }
 
-    /// Posts JSON, and returns the body of a 2xx answer.
-    pub(crate) async fn send_json(&self, body: &(impl Serialize + Sync)) -> Result<Vec<u8>, Fault> {
-        let mut bytes = Vec::with_capacity(2048);
-        serde_json::to_writer(&mut bytes, body).expect("requests are plain data");
-        self.post("application/json", bytes).await
+    /// Posts JSON, and parses the JSON of a 2xx answer.
+    pub async fn post_json(&self, body: &(impl Serialize + Sync)) -> Result<Value, Fault> {
+        self.send(self.json_request(Method::POST, self.url.clone(), body)).await?.json().await
     }
 
     /// Posts a body, and returns that of a 2xx answer.
     pub async fn post(&self, content_type: &'static str, body: Vec<u8>) -> Result<Vec<u8>, Fault> {
-        let mut request = Request::new(Method::POST, self.url.clone());
-        *request.headers_mut() = self.headers.clone();
-        request.headers_mut().entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(content_type));
-        *request.body_mut() = Some(body.into());
-        tokio::time::timeout(self.timeout, self.exchange(request))
-            .await
-            .unwrap_or_else(|_| Err(timed_out(self.timeout)))
+        self.send(self.request_with(Method::POST, self.url.clone(), content_type, body)).await?.bytes().await
     }
 
-    async fn exchange(&self, request: Request) -> Result<Vec<u8>, Fault> {
-        let failed = |error: reqwest::Error| connection_fault(&error.without_url());
-        let mut response = self.client.execute(request).await.map_err(failed)?;
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            if body.len() + chunk.len() > MAX_REPLY_BYTES {
-                return Err(too_large());
-            }
-            body.extend_from_slice(&chunk);
+    /// A request with no body. It has the endpoint's headers only if `url` is of the same origin.
+    pub fn request(&self, method: Method, url: Url) -> Request {
+        let is_ours = url == self.url || url.origin() == self.url.origin();
+        let mut request = Request::new(method, url);
+        if is_ours {
+            *request.headers_mut() = self.headers.clone();
         }
-        let status = response.status();
+        request
+    }
+
+    /// As [`Self::request`], with a body.
+    pub fn request_with(&self, method: Method, url: Url, content_type: &'static str, body: Vec<u8>) -> Request {
+        let mut request = self.request(method, url);
+        request.headers_mut().entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(content_type));
+        *request.body_mut() = Some(body.into());
+        request
+    }
+
+    /// As [`Self::request`], with a JSON body.
+    pub fn json_request(&self, method: Method, url: Url, body: &impl Serialize) -> Request {
+        let mut bytes = Vec::with_capacity(2048);
+        serde_json::to_writer(&mut bytes, body).expect("requests are plain data");
+        self.request_with(method, url, "application/json", bytes)
+    }
+
+    /// Sends a request, and returns the start of a 2xx answer. The time limit runs on to the end of its body.
+    pub async fn send(&self, request: Request) -> Result<Answer, Fault> {
+        let (limit, deadline) = (self.timeout, Instant::now() + self.timeout);
+        let response = timeout_at(deadline, self.client.execute(request)).await.map_err(|_| timed_out(limit))?;
+        let answer = Answer { response: response.map_err(request_fault)?, limit, deadline, bytes_read: 0 };
+        let status = answer.response.status();
         if status.is_success() {
-            return Ok(body);
+            return Ok(answer);
         }
-        let detail = match response.headers().get(LOCATION).filter(|_| status.is_redirection()) {
+        let detail = match answer.headers().get(LOCATION).filter(|_| status.is_redirection()) {
             Some(target) => format!(
                 "HTTP {status} to {}; redirects are followed within one origin, so use that URL as the endpoint",
                 String::from_utf8_lossy(target.as_bytes())
             ),
-            None => format!("HTTP {status} {}", String::from_utf8_lossy(&body).trim()),
+            None => format!("HTTP {status} {}", String::from_utf8_lossy(&answer.bytes().await?).trim()),
         };
         Err(Fault::new(FaultKind::HttpStatus, detail.trim_end()))
     }
+}
+
+/// A 2xx answer whose body is still to be read.
+#[derive(Debug)]
+pub struct Answer {
+    response: Response,
+    limit: Duration,
+    deadline: Instant,
+    bytes_read: usize,
+}
+
+impl Answer {
+    /// Its headers.
+    pub fn headers(&self) -> &HeaderMap {
+        self.response.headers()
+    }
+
+    /// Whether the body is server-sent events.
+    pub fn is_event_stream(&self) -> bool {
+        self.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream"))
+    }
+
+    /// The whole body.
+    pub async fn bytes(mut self) -> Result<Vec<u8>, Fault> {
+        let mut body = Vec::new();
+        while let Some(chunk) = self.chunk().await? {
+            body.extend_from_slice(chunk.as_ref());
+        }
+        Ok(body)
+    }
+
+    /// The whole body, parsed.
+    pub async fn json(self) -> Result<Value, Fault> {
+        parse_json(&self.bytes().await?)
+    }
+
+    /// The data of each server-sent event as it arrives, up to any `[DONE]`.
+    pub fn events(self) -> impl Stream<Item = Result<String, Fault>> + Send + Unpin {
+        let chunks = stream::try_unfold(self, async |mut answer| {
+            Ok(answer.chunk().await?.map(|chunk| (chunk.as_ref().to_vec(), answer)))
+        });
+        // Servers often close without the blank line that ends the last event.
+        let events = chunks.chain(stream::iter([Ok(b"\n\n".to_vec())])).eventsource();
+        let data = events.map_ok(|event| event.data).map_err(|error| match error {
+            EventStreamError::Transport(fault) => fault,
+            other => Fault::new(FaultKind::BadReply, other),
+        });
+        Box::pin(data.try_take_while(|data| std::future::ready(Ok(data != "[DONE]"))))
+    }
+
+    async fn chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>, Fault> {
+        let chunk = timeout_at(self.deadline, self.response.chunk()).await.map_err(|_| timed_out(self.limit))?;
+        let chunk = chunk.map_err(request_fault)?;
+        self.bytes_read += chunk.as_ref().map_or(0, |chunk| chunk.len());
+        if self.bytes_read > MAX_REPLY_BYTES { Err(too_large()) } else { Ok(chunk) }
+    }
+}
+
+fn request_fault(error: reqwest::Error) -> Fault {
+    connection_fault(&error.without_url())
 }
 
 fn is_loopback(url: &Url) -> bool {

@@ -14,14 +14,18 @@ use crate::http::{MAX_REPLY_BYTES, timed_out, too_large};
 
 const STDERR_KEPT_BYTES: usize = 16 << 10;
 
-pub(crate) struct Finished {
-    pub(crate) status: ExitStatus,
-    pub(crate) stdout: Vec<u8>,
-    pub(crate) stderr: String,
+/// What a command left.
+pub struct Finished {
+    /// How it ended.
+    pub status: ExitStatus,
+    /// All that it printed.
+    pub stdout: Vec<u8>,
+    /// The last lines of its error output.
+    pub stderr: String,
 }
 
 /// A command line as the platform's shell reads it.
-pub(crate) fn shell(line: &str) -> Command {
+pub fn shell(line: &str) -> Command {
     let mut command = Command::new(if cfg!(windows) { "cmd" } else { "/bin/sh" });
     #[cfg(windows)]
     command.arg("/C").raw_arg(line);
@@ -31,7 +35,7 @@ pub(crate) fn shell(line: &str) -> Command {
 }
 
 /// Feeds `input` to the command and waits for its end.
-pub(crate) async fn run(command: Command, input: &[u8], limit: Duration) -> Result<Finished, Fault> {
+pub async fn run(command: Command, input: &[u8], limit: Duration) -> Result<Finished, Fault> {
     let mut group = spawn(command)?;
     tokio::time::timeout(limit, group.converse(input)).await.unwrap_or_else(|_| Err(timed_out(limit)))
 }
@@ -67,32 +71,39 @@ impl Dialogue {
                 return Ok(answer);
             }
         }
-        let status = self.group.child.wait().await.map_err(|error| error.to_string())?;
+        let status = self.group.wait().await.map_err(|error| error.to_string())?;
         let stderr = (&mut self.stderr).await.ok().and_then(Result::ok).unwrap_or_default();
         Err(format!("the command ended with no move ({status}) {stderr}").trim_end().into())
     }
 }
 
-fn spawn(mut command: Command) -> Result<Group, Fault> {
+/// Starts the command in a process group of its own, with its three streams piped.
+pub fn spawn(mut command: Command) -> Result<Group, Fault> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let program = command.as_std().get_program().to_owned();
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::tokio::ProcessGroup::leader());
     #[cfg(windows)]
     command.wrap(process_wrap::tokio::JobObject);
-    let child =
-        command.spawn().map_err(|error| Fault::new(FaultKind::Tester, format!("cannot start a shell: {error}")))?;
-    Ok(Group { child, has_ended: false })
+    let failed = |error| Fault::new(FaultKind::Tester, format!("cannot start {}: {error}", program.display()));
+    Ok(Group { child: command.spawn().map_err(failed)?, has_ended: false })
 }
 
-/// Killed on drop, which covers a time-out and Ctrl-C alike.
-struct Group {
+/// A command and its children. They are killed on drop, which covers a time-out and Ctrl-C alike.
+pub struct Group {
     child: Box<dyn ChildWrapper>,
     has_ended: bool,
 }
 
 impl Group {
-    fn pipes(&mut self) -> (ChildStdin, ChildStdout, ChildStderr) {
+    /// Waits for the command's end.
+    pub async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.wait().await
+    }
+
+    /// Its streams, which can be taken once.
+    pub fn pipes(&mut self) -> (ChildStdin, ChildStdout, ChildStderr) {
         let pipes = (self.child.stdin().take(), self.child.stdout().take(), self.child.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three are piped, and taken once")
@@ -114,7 +125,7 @@ impl Group {
             if bytes.len() > MAX_REPLY_BYTES { Err(too_large()) } else { Ok(bytes) }
         };
         let ((), stdout, stderr) = tokio::try_join!(feed, read_stdout, async { tail(stderr).await.map_err(failed) })?;
-        let status = self.child.wait().await.map_err(failed)?;
+        let status = self.wait().await.map_err(failed)?;
         self.has_ended = true;
         Ok(Finished { status, stdout, stderr })
     }
@@ -129,7 +140,7 @@ impl Drop for Group {
 }
 
 /// The end of a stream, where a program says why it failed.
-async fn tail(mut stream: impl AsyncRead + Unpin) -> io::Result<String> {
+pub async fn tail(mut stream: impl AsyncRead + Unpin) -> io::Result<String> {
     let mut bytes = Vec::with_capacity(2 * STDERR_KEPT_BYTES);
     while stream.read_buf(&mut bytes).await? > 0 {
         bytes.drain(..bytes.len().saturating_sub(STDERR_KEPT_BYTES));

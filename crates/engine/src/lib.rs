@@ -1,11 +1,14 @@
 //! Holds the conversations of a run and emits one event stream.
 
+mod attempt;
 mod busy;
 mod call;
 pub mod caller;
 pub mod pump;
+pub mod recording;
 mod run;
 mod saved;
+mod staging;
 mod text;
 
 pub use call::{CallAgent, PrepareError};

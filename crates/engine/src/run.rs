@@ -6,25 +6,23 @@ use std::pin::pin;
 
 use checks::Checker;
 use checks::judge::Judge;
-use connect::text::TextAgent;
+use connect::text::SessionAgent;
 use futures_util::{StreamExt, stream};
 use language::Locale;
-use record::{
-    Attempt, Channel, Conversation, Event, Exchange, FORMAT_VERSION, Role, Run, ScenarioResult, Secrets, TestedAgent,
-    Time, Totals,
-};
-use suite::{Case, Expectation, Plan};
+use record::{CallSetup, Channel, Conversation, Event, Role, Run, ScenarioResult, Secrets, TestedAgent, Time};
+use suite::{Case, Expectation, Given, Plan};
 use tokio_util::sync::CancellationToken;
 
 use crate::busy::BusyClock;
 use crate::call::{self, CallAgent, PrepareError, Script};
 use crate::caller::Callers;
 use crate::saved::SavedRun;
+use crate::staging::Stage;
 
 /// The agent under test.
 pub enum Agent {
     /// One that is written to.
-    Text(Box<dyn TextAgent>),
+    Text(Box<dyn SessionAgent>),
     /// One that is dialled.
     Call(Box<CallAgent>),
     /// What one said in an earlier run.
@@ -33,14 +31,14 @@ pub enum Agent {
 
 impl Agent {
     /// An agent that is written to.
-    pub fn text(agent: impl TextAgent + 'static) -> Self {
+    pub fn text(agent: impl SessionAgent + 'static) -> Self {
         Self::Text(Box::new(agent))
     }
 
     /// What can be observed of it.
     pub fn channel(&self) -> Channel {
         match self {
-            Self::Text(agent) => agent.channel(),
+            Self::Text(agent) => agent.shows(),
             Self::Call(agent) => agent.channel(),
             Self::Saved(run) => run.channel(),
         }
@@ -74,19 +72,25 @@ pub struct Runner {
     pub labels: BTreeMap<String, String>,
     /// The source of our random choices.
     pub seed: u64,
+    /// The moment that dates count from, and values in place of the suites' `vars`.
+    pub given: Given,
+    /// How many more times to hold a conversation that is inconclusive.
+    pub retries: u32,
 }
 
 /// One conversation to hold, and the run that it is part of.
+#[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub(crate) case: &'a Case<'a>,
     /// From 1, if there are several.
     pub(crate) repeat: Option<usize>,
     pub(crate) run_id: &'a str,
+    pub(crate) setup: &'a CallSetup,
     pub(crate) checker: Checker<'a>,
     pub(crate) callers: Option<&'a Callers>,
     pub(crate) stop: &'a CancellationToken,
     pub(crate) busy: &'a BusyClock,
-    observer: Observer<'a>,
+    pub(crate) observer: Observer<'a>,
 }
 
 impl Job<'_> {
@@ -123,12 +127,14 @@ impl Runner {
             min_pass_rate: None,
             labels: BTreeMap::new(),
             seed: 0,
+            given: Given::default(),
+            retries: 0,
         }
     }
 
     /// Whether a scenario's `caller` will be played. A saved run has its turns already.
     pub fn can_improvise(&self) -> bool {
-        self.callers.is_some() || matches!(self.agent, Agent::Saved(_))
+        self.callers.is_some() || !self.is_live()
     }
 
     /// Runs the plan. Once `stop` is cancelled, it ends the conversations and returns what it has.
@@ -149,33 +155,32 @@ impl Runner {
             Agent::Text(_) | Agent::Saved(_) => Vec::new(),
         };
         let started_at = Time::now();
-        let id = format!("run_{}", started_at.epoch_ms());
-        let scenarios = self.hold_all(plan, &scripts, &id, stop, observer).await;
-        let (summary, incomplete) = (Totals::of(&scenarios), stop.is_cancelled());
+        let scenarios = self.hold_all(plan, &scripts, &Run::id_at(started_at), stop, observer).await;
+        if let Agent::Call(agent) = &self.agent {
+            crate::pump::settle(agent.dialler.clone()).await;
+        }
         let mut assertions = plan.cases.iter().flat_map(|case| case.scenario.assertions());
         let is_judged = assertions.any(|it| matches!(it.expectation, Expectation::SemanticJudge { .. }));
-        Ok(Run {
-            format_version: FORMAT_VERSION,
-            id,
-            suite_name: plan.name.clone(),
-            passed: !incomplete && !summary.checked_nothing() && summary.failures + summary.inconclusive == 0,
-            incomplete,
-            started_at,
-            finished_at: Time::now(),
+        let budgets = report::budgets(plan, &scenarios, self.locale);
+        let has_dates = plan.cases.iter().any(|case| case.scenario.staging.timezone.is_some());
+        let run = Run {
+            now: has_dates.then_some(self.given.now),
+            vars: self.given.vars.iter().map(|(name, value)| (name.clone(), self.secrets.mask(value).into())).collect(),
             agent: Some(self.tested.clone()),
+            channel: self.agent.channel(),
             judge: is_judged.then(|| self.judge.name()),
             labels: self.labels.clone(),
             locale: Some(self.locale),
             seed: self.seed,
-            summary,
-            scenarios,
-        })
+            ..Run::new(plan.name.clone(), started_at, scenarios, stop.is_cancelled())
+        };
+        Ok(run.with_budgets(budgets))
     }
 
     async fn hold_all(
         &self,
         plan: &Plan<'_>,
-        scripts: &[Script],
+        scripts: &[Option<Script>],
         run_id: &str,
         stop: &CancellationToken,
         observer: Observer<'_>,
@@ -185,13 +190,31 @@ impl Runner {
         let turns: usize = plan.cases.iter().map(|case| case.scenario.max_turns()).sum();
         observer(Event::RunStarted { conversations: plan.cases.len() * repeats, turns: turns * repeats });
 
-        let queue = (0..plan.cases.len() * repeats).take_while(|_| !stop.is_cancelled());
-        let held = stream::iter(queue).map(|n| async move {
-            let (case, repeat) = (&plan.cases[n / repeats], (repeats > 1).then_some(n % repeats + 1));
-            let job = Job { case, repeat, run_id, checker, callers: self.callers.as_ref(), stop, busy, observer };
-            (n, self.attempt(scripts.get(n / repeats), &job).await)
-        });
-        let mut finished: Vec<_> = pin!(held.buffer_unordered(self.concurrency.get())).collect().await;
+        let mut finished = Vec::with_capacity(plan.cases.len() * repeats);
+        // Two suites' hooks may reset the same backend, so such suites do not overlap.
+        let has_hooks = |case: &Case<'_>| case.suite.staging.hooks().next().is_some();
+        let groups = plan.cases.chunk_by(|a, b| std::ptr::eq(a.suite, b.suite) || !(has_hooks(a) || has_hooks(b)));
+        for cases in groups.take_while(|_| !stop.is_cancelled()) {
+            let mut stage = Stage::of_suite(cases[0].suite, &self.given, cases[0].locale());
+            if self.is_live() {
+                stage.set_up().await;
+            }
+            let (stage, first) = (&stage, finished.len());
+            let queue = (first..first + cases.len() * repeats).take_while(|_| !stop.is_cancelled());
+            let held = stream::iter(queue).map(|n| async move {
+                let (case, repeat) = (&plan.cases[n / repeats], (repeats > 1).then_some(n % repeats + 1));
+                let (setup, callers) = (&CallSetup::new(CallSetup::fresh_id(), case.scenario), self.callers.as_ref());
+                let job = Job { case, repeat, run_id, setup, checker, callers, stop, busy, observer };
+                (n, self.attempt(scripts.get(n / repeats).and_then(Option::as_ref), stage, job).await)
+            });
+            finished.extend(pin!(held.buffer_unordered(self.concurrency.get())).collect::<Vec<_>>().await);
+            if self.is_live()
+                && let Some(fault) = stage.tear_down().await
+                && let Some((_, last)) = finished.last_mut()
+            {
+                Checker { secrets: &stage.secrets(&self.secrets), ..checker }.add_fault(last, &fault);
+            }
+        }
         finished.sort_unstable_by_key(|(n, _)| *n);
 
         // Conversations start in order, so the finished ones are a prefix of the queue.
@@ -202,30 +225,8 @@ impl Runner {
         started.iter().map(result).collect()
     }
 
-    async fn attempt(&self, script: Option<&Script>, job: &Job<'_>) -> Attempt {
-        // Boxed, so that a text conversation does not carry the state of a call.
-        let scenario = job.case.scenario;
-        let has_no_player = scenario.caller.is_some() && !self.can_improvise();
-        let mut conversation = match &self.agent {
-            agent if has_no_player && scenario.turns.is_empty() => {
-                Conversation { channel: agent.channel(), ..Conversation::default() }
-            }
-            Agent::Text(agent) => crate::text::converse(&**agent, job).await,
-            Agent::Call(agent) => Box::pin(agent.converse(script.expect("calls are prepared"), job)).await,
-            Agent::Saved(run) => Box::pin(run.converse(job)).await,
-        };
-        if has_no_player && conversation.exchanges.last().is_none_or(|last| last.faults.is_empty()) {
-            conversation.exchanges.push(Exchange { index: conversation.exchanges.len(), ..Exchange::default() });
-        }
-        job.consult_judge(&conversation).await;
-        let attempt = job.busy.during(|| job.checker.check(job.case, conversation));
-        let turns_left = scenario.max_turns().saturating_sub(attempt.turns.len());
-        job.emit(Event::ConversationChecked {
-            scenario_id: &job.case.id,
-            repeat: job.repeat,
-            turns_left,
-            attempt: &attempt,
-        });
-        attempt
+    /// Whether there is an agent to talk to, and so a reason to run hooks.
+    pub(crate) fn is_live(&self) -> bool {
+        !matches!(self.agent, Agent::Saved(_))
     }
 }

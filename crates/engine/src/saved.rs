@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use audio::Clip;
 use providers::Speech;
-use record::{Channel, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult, Secrets, TurnResult};
-use suite::Turn;
+use record::{
+    Channel, Circumstances, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult, Secrets, TurnResult,
+};
+use suite::{Case, Turn};
 
 use crate::call::add_second_opinions;
 use crate::ours;
@@ -26,23 +28,10 @@ pub struct SavedRun {
 impl SavedRun {
     /// `folder` holds the saved report, and `new_folder` will hold the one made from it.
     pub fn new(run: Run, folder: &Path, new_folder: &Path, speech: Arc<Speech>) -> Self {
-        let calls = || {
-            run.scenarios
-                .iter()
-                .flat_map(|scenario| (0..).map_while(|n| scenario.attempt(n)))
-                .filter_map(|(_, call)| call)
-        };
-        let channel = match (calls().next(), run.agent.as_ref().map(|agent| agent.kind.as_str())) {
-            (Some(call), _) => Channel::Call { has_evidence: call.has_evidence },
-            // No call was answered, so there is no reply on which to refuse a check.
-            (None, Some("twilio-ws")) => Channel::Call { has_evidence: true },
-            (None, Some("transcript")) => Channel::Replay,
-            (None, _) => Channel::Text,
-        };
         let scenarios = run.scenarios.into_iter().map(|scenario| (scenario.id.clone(), scenario)).collect();
         Self {
             scenarios,
-            channel,
+            channel: run.channel,
             speech,
             folder: folder.into(),
             way_back: report::files::way_between(new_folder, folder),
@@ -58,6 +47,11 @@ impl SavedRun {
         self.channel
     }
 
+    /// What surrounded the saved conversation.
+    pub(crate) fn circumstances(&self, case: &Case<'_>, repeat: Option<usize>) -> Option<&Circumstances> {
+        self.scenarios.get(&case.id)?.circumstances_of(repeat.map_or(0, |number| number - 1))
+    }
+
     pub(crate) async fn converse(&self, job: &Job<'_>) -> Conversation {
         let saved = self
             .scenarios
@@ -71,7 +65,8 @@ impl SavedRun {
         let improvised: Vec<_> =
             made_up.map(|(turn, at)| Turn::bare(turn.input.clone(), turn.interrupt_after_ms, at)).collect();
         let script = scenario.turns.iter().chain(&improvised);
-        let turns_needed = scenario.turns.len() + usize::from(position.is_some());
+        let turns_needed = scenario.turns.len()
+            + usize::from(position.is_some() && (scenario.turns.is_empty() || scenario.answering().is_none()));
         // Once the customer says something else, the agent might have answered everything after it differently.
         let same = turns.iter().zip(script).take_while(|(saved, turn)| is_same_move(saved, turn, job.checker.secrets));
         let mut exchanges: Vec<_> =
@@ -81,14 +76,19 @@ impl SavedRun {
             exchange.faults.retain(|fault| fault.kind != FaultKind::SecondListener);
         }
         let ends_conversation = |fault: &Fault| !matches!(fault.kind, FaultKind::Protocol | FaultKind::Evidence);
-        let ended_in_fault = exchanges.len() == turns.len()
-            && exchanges.last().is_some_and(|last| last.faults.iter().any(ends_conversation));
-        if exchanges.len() < turns_needed && !ended_in_fault {
+        let is_whole = exchanges.len() == turns.len();
+        let ended_in_fault = is_whole && exchanges.last().is_some_and(|last| last.faults.iter().any(ends_conversation));
+        let caller_was_cut = !is_whole && position.is_some();
+        if (exchanges.len() < turns_needed || caller_was_cut) && !ended_in_fault {
             exchanges.push(Exchange::broken(exchanges.len(), Fault::new(FaultKind::NotSaved, "")));
         }
         exchanges.iter().for_each(|_| job.emit(record::Event::TurnEnded));
 
+        let mut circumstances = self.circumstances(job.case, job.repeat).cloned().map(Box::new);
+        // The backend's state belongs to the whole of the saved conversation.
+        circumstances.iter_mut().filter(|_| !is_whole).for_each(|it| it.final_state = None);
         let mut conversation = Conversation {
+            circumstances,
             exchanges,
             channel: self.channel,
             call: call.cloned().map(Box::new),
@@ -112,7 +112,7 @@ impl SavedRun {
         let path = self.folder.join(recording.ok_or_else(|| ours("the call has no recording"))?);
         let bytes = suite::read_bytes(&path).map_err(ours)?;
         let mut channels =
-            Clip::channels_from_wav(&bytes).map_err(|error| ours(format!("{}: {error}", path.display())))?;
+            Clip::decode_channels(&bytes).map_err(|error| ours(format!("{}: {error}", path.display())))?;
         Ok(channels.pop().expect("a WAV file has a channel"))
     }
 }

@@ -2,43 +2,68 @@
 
 use std::time::Instant;
 
-use connect::text::TextAgent;
-use record::{Conversation, Event, Exchange, Message, Prompt, Role, Time};
+use connect::text::{Session, SessionAgent};
+use record::{Circumstances, Conversation, Event, Exchange, Fault, FaultKind, Json, Message, Prompt, Role, Time};
 use serde_json::Value;
 use suite::Turn;
 
 use crate::caller::Improviser;
 use crate::run::Job;
 
-pub(crate) async fn converse(agent: &dyn TextAgent, job: &Job<'_>) -> Conversation {
-    let turns = &job.case.scenario.turns;
-    let conversation = Conversation {
-        exchanges: Vec::with_capacity(turns.len()),
-        channel: agent.channel(),
-        ..Conversation::default()
+pub(crate) async fn converse(agent: &dyn SessionAgent, job: &Job<'_>) -> Conversation {
+    let (turns, channel) = (job.case.scenario.turns.len(), agent.shows());
+    let opened = job.stop.run_until_cancelled(agent.open(job.setup)).await;
+    let session = match opened.unwrap_or_else(|| Err(crate::stopped())) {
+        Ok(session) => session,
+        Err(fault) => return Conversation::broken(channel, fault),
     };
-    let mut chat = Chat { agent, job, messages: Vec::with_capacity(2 * turns.len()), conversation };
-    for turn in turns {
-        if !chat.take(turn).await {
-            return chat.conversation;
-        }
-    }
-    if let Some(improviser) = Improviser::new(job, false) {
-        Box::pin(chat.improvise(improviser)).await;
+    let mut messages = Vec::with_capacity(2 * turns);
+    messages.extend(session.greeting().map(|text| Message {
+        role: Role::Assistant,
+        text: text.into(),
+        at: Time::now(),
+    }));
+    let conversation = Conversation { exchanges: Vec::with_capacity(turns), channel, ..Conversation::default() };
+    let mut chat = Chat { session, job, messages, conversation };
+    chat.hold().await;
+    chat.session.close().await;
+    let (greeting, captured) =
+        (chat.session.greeting().map(Into::into), chat.session.captured().as_ref().map(Json::from));
+    if greeting.is_some() || captured.is_some() {
+        chat.conversation.circumstances =
+            Some(Box::new(Circumstances { greeting, captured, ..Circumstances::default() }));
     }
     chat.conversation
 }
 
 struct Chat<'a> {
-    agent: &'a dyn TextAgent,
+    session: Box<dyn Session + 'a>,
     job: &'a Job<'a>,
     messages: Vec<Message>,
     conversation: Conversation,
 }
 
 impl Chat<'_> {
+    async fn hold(&mut self) {
+        for turn in &self.job.case.scenario.turns {
+            if !self.take(turn).await {
+                return;
+            }
+        }
+        if let Some(improviser) = Improviser::new(self.job, false) {
+            Box::pin(self.improvise(improviser)).await;
+        }
+    }
+
+    fn agent_has_left(&self) -> bool {
+        let mut replies = self.conversation.exchanges.iter().rev().filter_map(|exchange| exchange.reply.as_ref());
+        replies.next().is_some_and(|last| last.ended_call || last.transferred_to.is_some())
+    }
+
     async fn improvise(&mut self, mut improviser: Improviser<'_>) {
-        loop {
+        // A caller with a goal must get to try for it. One with answers is judged by its `until`.
+        let has_goal = self.job.case.scenario.improviser().is_some();
+        while !self.agent_has_left() || (has_goal && self.conversation.improvised.is_empty()) {
             let turns = match improviser.next(&self.messages).await {
                 Ok(turns) if turns.is_empty() => return,
                 Ok(turns) => turns,
@@ -59,6 +84,7 @@ impl Chat<'_> {
         let index = self.conversation.exchanges.len();
         // Keys, silence and clips cannot be written. An interruption can: it just comes after the whole reply.
         let exchange = match turn.input.text() {
+            _ if self.agent_has_left() => Exchange::broken(index, Fault::new(FaultKind::HungUp, "")),
             Some(text) => self.ask(index, text).await,
             None => Exchange { index, ..Exchange::default() },
         };
@@ -75,7 +101,7 @@ impl Chat<'_> {
         self.messages.push(Message { role: Role::Customer, text: text.into(), at: Time::now() });
         let prompt = Prompt::new(job.case.suite, job.case.scenario, index, &self.messages);
         let (start, busy_before) = (Instant::now(), job.busy.total());
-        let answer = job.stop.run_until_cancelled(self.agent.reply(&prompt)).await;
+        let answer = job.stop.run_until_cancelled(self.session.reply(&prompt)).await;
         let mut exchange = Exchange {
             index,
             latency_ms: Some(start.elapsed().as_millis() as u64),
@@ -84,6 +110,7 @@ impl Chat<'_> {
         };
         match answer.unwrap_or_else(|| Err(crate::stopped())) {
             Ok(mut reply) => {
+                exchange.latency_ms = reply.finished_after.map(|took| took.as_millis() as u64).or(exchange.latency_ms);
                 // No check reads it, and every turn would repeat all those before it.
                 reply.summary.as_mut().and_then(Value::as_object_mut).map(|summary| summary.shift_remove("transcript"));
                 self.messages.push(Message { role: Role::Assistant, text: reply.spoken.clone(), at: Time::now() });

@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 json!(null)
             }
             Request::Hear { locale, wav } => {
-                json!(speech.listener(locale)?.hear(&Clip::from_wav(&std::fs::read(wav)?)?)?.text)
+                json!(speech.listener(locale)?.hear(&Clip::decode(&std::fs::read(wav)?)?)?.text)
             }
             Request::Contains { heard, phrase } => json!(Phrase::new(phrase).is_in(&Utterance::recognised(&heard))),
             Request::Misheard { heard, phrase } => {

@@ -35,6 +35,18 @@ pub struct Call {
     /// The shape of the sound.
     #[serde(default)]
     pub waveform: Waveform,
+    /// If it is a recording with both voices on one channel, what was said, by whoever it was. It then has no turns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mix: Option<Vec<Passage>>,
+}
+
+/// Speech between two pauses.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    /// When.
+    pub span: SpanMs,
+    /// The words.
+    pub text: String,
 }
 
 /// How a call came to its end.
@@ -50,6 +62,8 @@ pub enum CallEnding {
     LineFailed,
     /// The call had lasted as long as it may.
     TimeLimit,
+    /// It is a recording, which does not show.
+    Unknown,
 }
 
 /// The agent's opening.

@@ -28,9 +28,22 @@ pub enum Code {
     VoiceMetricMissing,
     VoiceMetricExceeded,
     VoiceMetricBelowMinimum,
+    NotStated,
+    GoalNotReached,
+    ToolCalledTooOften,
+    ToolCalledOutOfOrder,
+    BackendCountMismatch,
+    SpokeBeforeBeep,
+    NotTransferred,
+    CallNotEnded,
+    BudgetExceeded,
 
     AgentError,
     CallRefused,
+    LineBusy,
+    NoAnswer,
+    NoCall,
+    OneWayAudio,
     AgentHungUp,
     NoReply,
     EndlessSpeech,
@@ -48,6 +61,7 @@ pub enum Code {
     NotRecorded,
     JudgeUnavailable,
     CallerFailed,
+    HookFailed,
 
     /// A code from a report that another version wrote.
     #[serde(untagged)]
@@ -61,6 +75,10 @@ impl Code {
             self,
             Self::AgentError
                 | Self::CallRefused
+                | Self::LineBusy
+                | Self::NoAnswer
+                | Self::NoCall
+                | Self::OneWayAudio
                 | Self::AgentHungUp
                 | Self::NoReply
                 | Self::EndlessSpeech

@@ -2,7 +2,7 @@
 
 use suite::{Scenario, Turn};
 
-use crate::{Call, Fault, Heard, Json, Reply, TurnResult};
+use crate::{Call, Channel, Circumstances, Code, Fault, Heard, Json, Reply, TurnResult};
 
 /// When we fall this far behind on a call, the agent hears a broken line and may give up on us.
 const LAG_THAT_BREAKS_A_CALL_MS: u64 = 1000;
@@ -16,6 +16,8 @@ pub struct Conversation {
     pub channel: Channel,
     /// The call, if one was answered.
     pub call: Option<Box<Call>>,
+    /// What surrounded it.
+    pub circumstances: Option<Box<Circumstances>>,
     /// Whether it was read back from a report, in which secrets are masked.
     pub is_stored: bool,
     /// The turns that a caller made up, which follow the scenario's own.
@@ -26,6 +28,21 @@ impl Conversation {
     /// What the customer did in a turn. `None` for one that a caller never came to make up.
     pub fn turn<'a>(&'a self, scenario: &'a Scenario, index: usize) -> Option<&'a Turn> {
         scenario.turns.get(index).or_else(|| self.improvised.get(index - scenario.turns.len()))
+    }
+
+    /// What the agent said before the first turn.
+    pub fn greeting(&self) -> Option<&str> {
+        let spoken = self.call.as_ref().and_then(|call| call.greeting.as_ref()).map(|greeting| &*greeting.text);
+        spoken.or_else(|| self.circumstances.as_ref()?.greeting.as_deref())
+    }
+
+    /// Whether it broke off before the customer had done its part.
+    pub fn was_cut_off(&self, scenario: &Scenario) -> bool {
+        let is_broken = |last: &Exchange| {
+            let ends_early = |fault: &Fault| matches!(fault.kind.code(), Code::CallerFailed | Code::RunStopped);
+            (last.reply.is_none() && !last.is_skipped()) || last.faults.iter().any(ends_early)
+        };
+        self.exchanges.len() < scenario.turns.len() || self.exchanges.last().is_some_and(is_broken)
     }
 
     /// A conversation that went wrong before its first turn.
@@ -53,28 +70,6 @@ impl Conversation {
     }
 }
 
-/// What can be observed of an agent over the way that we reach it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Channel {
-    /// Written replies, with whatever evidence the agent adds.
-    #[default]
-    Text,
-    /// The words of a past call, which say nothing of its tools.
-    Replay,
-    /// A live call, on which only sound travels.
-    Call {
-        /// Whether an evidence endpoint supplies `summary`, `tools` and `state`.
-        has_evidence: bool,
-    },
-}
-
-impl Channel {
-    /// Whether the caller can press keys, stay silent and interrupt.
-    pub fn is_call(self) -> bool {
-        matches!(self, Self::Call { .. })
-    }
-}
-
 /// One turn: what the customer did, and what came back.
 #[derive(Debug, Clone, Default)]
 pub struct Exchange {
@@ -95,7 +90,8 @@ pub struct Exchange {
 impl From<&TurnResult> for Exchange {
     fn from(turn: &TurnResult) -> Self {
         let value = |json: &Option<Json>| json.as_ref().map(Json::to_value);
-        let was_answered = !turn.assistant.is_empty() || turn.voice_metrics.is_some();
+        let acted = turn.tools.is_some() || turn.transferred_to.is_some() || turn.ended_call;
+        let was_answered = !turn.assistant.is_empty() || turn.voice_metrics.is_some() || acted;
         let reply = was_answered.then(|| Reply {
             spoken: turn.assistant.clone(),
             summary: value(&turn.summary),
@@ -103,6 +99,9 @@ impl From<&TurnResult> for Exchange {
             state: value(&turn.state),
             audio: value(&turn.audio),
             voice_metrics: value(&turn.voice_metrics),
+            transferred_to: turn.transferred_to.clone(),
+            ended_call: turn.ended_call,
+            finished_after: None,
         });
         let TurnResult { index, latency_ms, tester_lag_ms, .. } = *turn;
         Self { index, reply, latency_ms, tester_lag_ms, faults: turn.faults.clone(), heard: turn.heard.clone() }

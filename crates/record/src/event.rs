@@ -23,6 +23,13 @@ pub enum Event<'a> {
     },
     /// The agent has answered a turn, or failed to.
     TurnEnded,
+    /// A conversation was inconclusive, and is about to be held again.
+    Retrying {
+        /// The scenario's id in the report.
+        scenario_id: &'a str,
+        /// How many turns it had taken.
+        turns: usize,
+    },
     /// A conversation has been held and checked.
     ConversationChecked {
         /// The scenario's id in the report.

@@ -1,10 +1,12 @@
 //! What is said to a text agent, and what any agent says back.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use suite::{Merchant, Scenario, Source, Suite};
+use suite::{Connect, Greeting, Merchant, Scenario, Source, Suite, Timing};
 
-use crate::Time;
+use crate::{Time, is_default};
 
 /// Who said something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +28,47 @@ pub struct Message {
     /// When it was said.
     #[serde(default)]
     pub at: Time,
+}
+
+/// What is settled about a conversation before it opens.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CallSetup {
+    /// The suite's `{{callId}}`. A protocol that lets us name the call names it so.
+    pub call_id: String,
+    /// The scenario's `connect`.
+    #[serde(flatten)]
+    pub connect: Connect,
+    /// How patient the caller is, for a text protocol that ends a reply on quiet.
+    #[serde(skip)]
+    pub timing: Timing,
+    /// Whether the scenario has variables or hooks. If not, a bridge gets no field that it may not know.
+    #[serde(skip)]
+    pub is_staged: bool,
+}
+
+impl CallSetup {
+    /// That of a scenario whose variables are filled.
+    pub fn new(call_id: String, scenario: &Scenario) -> Self {
+        let no_wait = matches!(scenario.greeting, Some(Greeting::None)).then_some(0);
+        Self {
+            call_id,
+            connect: scenario.connect.as_deref().cloned().unwrap_or_default(),
+            timing: Timing { greeting_timeout_ms: no_wait, ..Timing::default() }.or(scenario.timing),
+            is_staged: scenario.is_staged,
+        }
+    }
+
+    /// An id in the form of Twilio's, since some apps check it.
+    pub fn fresh_id() -> String {
+        format!("CA{:032x}", fastrand::u128(..))
+    }
+}
+
+impl Default for CallSetup {
+    fn default() -> Self {
+        Self::new(Self::fresh_id(), &Scenario::default())
+    }
 }
 
 /// Everything that a text agent is told for one turn.
@@ -86,6 +129,15 @@ pub struct Reply {
     /// Measurements by name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub voice_metrics: Option<Value>,
+    /// Where the agent transferred the call. It is empty if that is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transferred_to: Option<String>,
+    /// Whether the agent ended the conversation with this reply.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ended_call: bool,
+    /// When the last of it came, if we then had to wait to know that it was the last.
+    #[serde(skip)]
+    pub finished_after: Option<Duration>,
 }
 
 impl Reply {
@@ -99,6 +151,9 @@ impl Reply {
             state: take("state"),
             audio: take("audio"),
             voice_metrics: take("voiceMetrics"),
+            transferred_to: take("transferredTo").as_ref().and_then(Value::as_str).map(Into::into),
+            ended_call: take("endedCall") == Some(true.into()),
+            finished_after: None,
         }
     }
 

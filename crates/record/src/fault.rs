@@ -50,6 +50,14 @@ pub enum FaultKind {
     TranscriptEnded,
     /// The agent did not take the call.
     CallRefused,
+    /// The agent's line was busy.
+    Busy,
+    /// The phone rang, and nobody answered.
+    NoAnswer,
+    /// The agent was asked to place a call, and none came. The detail is how long we waited.
+    NoCall,
+    /// The call was answered, and audio passed one way or not at all.
+    OneWayAudio,
     /// The agent hung up while the caller still had something to say.
     HungUp,
     /// The agent hung up before its own reply had played.
@@ -76,6 +84,10 @@ pub enum FaultKind {
     Caller,
     /// The improvising caller hung up before it had tried for its goal. The detail is its reason.
     CallerQuit,
+    /// The caller has no answer for what the agent asked. The detail is the question.
+    Unanswerable,
+    /// A hook failed, or a variable had no value.
+    Hook,
     /// The second recogniser could not listen to a reply, which scoring the run again may put right.
     SecondListener,
     /// The saved run that is being scored again does not have this turn.
@@ -96,10 +108,15 @@ impl FaultKind {
             | Self::Driver
             | Self::TranscriptEnded => Code::AgentError,
             Self::CallRefused => Code::CallRefused,
+            Self::Busy => Code::LineBusy,
+            Self::NoAnswer => Code::NoAnswer,
+            Self::NoCall => Code::NoCall,
+            Self::OneWayAudio => Code::OneWayAudio,
+            Self::Hook => Code::HookFailed,
             Self::HungUp | Self::HungUpMidReply => Code::AgentHungUp,
             Self::NoReply | Self::OnlyCheckIn | Self::NoWords => Code::NoReply,
             Self::Judge => Code::JudgeUnavailable,
-            Self::Caller | Self::CallerQuit => Code::CallerFailed,
+            Self::Caller | Self::CallerQuit | Self::Unanswerable => Code::CallerFailed,
             Self::NotSaved => Code::NotRecorded,
             Self::EndlessSpeech => Code::EndlessSpeech,
             Self::Flood => Code::AudioFlood,

@@ -1,6 +1,8 @@
 //! What happened in a run: conversations, verdicts and events.
 
 mod call;
+mod channel;
+mod circumstances;
 mod code;
 mod conversation;
 mod event;
@@ -12,11 +14,13 @@ mod secrets;
 mod summary;
 mod time;
 
-pub use call::{BargeIn, Call, CallEnding, Greeting, Heard, SpanMs, Waveform, overlaps};
+pub use call::{BargeIn, Call, CallEnding, Greeting, Heard, Passage, SpanMs, Waveform, overlaps};
+pub use channel::{Channel, Medium};
+pub use circumstances::{BudgetResult, Circumstances};
 pub use code::Code;
-pub use conversation::{Channel, Conversation, Exchange};
+pub use conversation::{Conversation, Exchange};
 pub use event::Event;
-pub use exchange::{Message, Prompt, Reply, Role};
+pub use exchange::{CallSetup, Message, Prompt, Reply, Role};
 pub use fault::{Fault, FaultKind};
 pub use json::Json;
 pub use result::*;

@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use language::Locale;
 use serde::{Deserialize, Serialize};
 use strum::Display;
-use suite::{AssertionId, Input, Severity};
+use suite::{AssertionId, Input, Now, Quarantine, Severity};
 
-use crate::{Call, Code, Fault, Heard, Json, Time, is_default};
+use crate::{BudgetResult, Call, Channel, Circumstances, Code, Fault, Heard, Json, Time, is_default};
 
 /// The `formatVersion` that we write, and the newest that we read.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// Everything that a run found.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Run {
     /// 0 for a report of voice-agent-testops, which has none.
@@ -40,6 +40,9 @@ pub struct Run {
     /// The agent that was tested.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<TestedAgent>,
+    /// What could be observed of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub channel: Channel,
     /// The judge, if any check needed one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,
@@ -52,10 +55,54 @@ pub struct Run {
     /// The source of our random choices.
     #[serde(default)]
     pub seed: u64,
-    /// Totals over each scenario's `turns`.
+    /// The moment that dates counted from, if a suite has a time zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub now: Option<Now>,
+    /// The values that replaced those in the suites' `vars`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub vars: BTreeMap<String, String>,
+    /// Totals over each scenario's `turns`, and the budgets.
     pub summary: Totals,
+    /// The limits on each suite as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub budgets: Vec<BudgetResult>,
     /// In the order of the suites.
     pub scenarios: Vec<ScenarioResult>,
+}
+
+impl Run {
+    /// A run that has just ended with these results.
+    pub fn new(suite_name: String, started_at: Time, scenarios: Vec<ScenarioResult>, incomplete: bool) -> Self {
+        let summary = Totals::of(&scenarios);
+        Self {
+            format_version: FORMAT_VERSION,
+            id: Self::id_at(started_at),
+            suite_name,
+            passed: !incomplete && !summary.checked_nothing() && summary.failures + summary.inconclusive == 0,
+            incomplete,
+            started_at,
+            finished_at: Time::now(),
+            summary,
+            scenarios,
+            ..Self::default()
+        }
+    }
+
+    /// The same run, with these among its checks.
+    pub fn with_budgets(mut self, budgets: Vec<BudgetResult>) -> Self {
+        let count = |status| budgets.iter().filter(|budget| budget.status == status).count();
+        self.summary.assertions += budgets.len();
+        self.summary.failures += count(Status::Failed);
+        self.summary.inconclusive += count(Status::Inconclusive);
+        self.summary.skipped += count(Status::Skipped);
+        self.passed &= self.summary.failures + self.summary.inconclusive == 0;
+        Self { budgets, ..self }
+    }
+
+    /// The id of a run that starts then.
+    pub fn id_at(started_at: Time) -> String {
+        format!("run_{}", started_at.epoch_ms())
+    }
 }
 
 /// How a report names the agent under test.
@@ -66,6 +113,11 @@ pub struct TestedAgent {
     /// Its address or file, with secrets masked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
+}
+
+impl TestedAgent {
+    /// The kind of an analysis of recorded calls.
+    pub const RECORDING: &str = "recording";
 }
 
 impl std::fmt::Display for TestedAgent {
@@ -114,7 +166,7 @@ impl Totals {
 }
 
 /// The verdicts on one scenario.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ScenarioResult {
     /// The scenario's id, after `FILESTEM/` when there are several suites.
@@ -131,6 +183,12 @@ pub struct ScenarioResult {
     /// Whether every turn of every repeat passed.
     #[serde(default)]
     pub passed: bool,
+    /// Why it is out of the gate, if it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quarantine: Option<Box<Quarantine>>,
+    /// What surrounded the conversation; with repeats, the worst.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub circumstances: Option<Box<Circumstances>>,
     /// How the repeats went, if there were several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reliability: Option<Reliability>,
@@ -158,6 +216,11 @@ impl ScenarioResult {
         }
     }
 
+    /// What surrounded one repeat, from 0.
+    pub fn circumstances_of(&self, repeat: usize) -> Option<&Circumstances> {
+        self.repeats.get(repeat).map_or(&self.circumstances, |attempt| &attempt.circumstances).as_deref()
+    }
+
     /// The status of the worst attempt.
     pub fn status(&self) -> Status {
         Status::of(&self.turns)
@@ -172,6 +235,9 @@ pub struct Attempt {
     /// The call, if it was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub call: Option<Box<Call>>,
+    /// What surrounded it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub circumstances: Option<Box<Circumstances>>,
     /// The turns that were started.
     pub turns: Vec<TurnResult>,
 }
@@ -248,6 +314,12 @@ pub struct TurnResult {
     /// The reply's `voiceMetrics`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub voice_metrics: Option<Json>,
+    /// Where the agent transferred the call, if it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transferred_to: Option<String>,
+    /// Whether the agent ended the conversation with this reply.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ended_call: bool,
     /// On a call, when and how the turn was heard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heard: Option<Box<Heard>>,

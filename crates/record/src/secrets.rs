@@ -53,7 +53,11 @@ impl Secrets {
             self.add_encoded(written);
         }
         // A webhook's key is often a segment of its path.
-        url.path().split('/').filter(|segment| looks_random(segment)).for_each(|segment| self.add_encoded(segment));
+        url.path_segments()
+            .into_iter()
+            .flatten()
+            .filter(|segment| looks_random(segment))
+            .for_each(|segment| self.add_encoded(segment));
         if !credential.is_empty() {
             self.add_encoded(credential);
             let basic = format!("{}:{}", url.username(), url.password().unwrap_or_default());
@@ -151,7 +155,8 @@ fn is_secret_pair(members: &Map<String, Value>) -> bool {
 
 fn looks_random(word: &str) -> bool {
     let digit_runs = word.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-    word.len() >= 20 && digit_runs.count() >= 2 && word.contains(|c: char| c.is_ascii_alphabetic())
+    let is_template = word.contains("%7B%7B");
+    !is_template && word.len() >= 20 && digit_runs.count() >= 2 && word.contains(|c: char| c.is_ascii_alphabetic())
 }
 
 fn mask_bearer_tokens(text: &str) -> Option<String> {

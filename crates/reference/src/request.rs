@@ -1,9 +1,13 @@
 //! A turn as it arrives on the wire, where any field may be left out.
 
+use std::collections::BTreeMap;
+
 use record::{Message, Prompt, Role, Time};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use suite::{Merchant, Source};
+
+use crate::booking::Visit;
 
 /// One turn, complete enough to be answered.
 pub(crate) struct TurnRequest {
@@ -22,6 +26,8 @@ struct Fields {
     source: Source,
     merchant: Option<Value>,
     messages: Vec<Message>,
+    call_id: String,
+    params: BTreeMap<String, String>,
 }
 
 impl TurnRequest {
@@ -40,6 +46,10 @@ impl TurnRequest {
             }),
         }
         Ok(Self { fields, merchant })
+    }
+
+    pub(crate) fn visit(&self) -> Visit {
+        Visit::new(self.fields.call_id.clone(), &self.fields.params)
     }
 
     pub(crate) fn prompt(&self) -> Prompt<'_> {

@@ -11,18 +11,18 @@ use axum::{Json, Router};
 use record::Reply;
 use serde_json::{Value, json};
 
-use crate::answer;
 use crate::request::TurnRequest;
+use crate::{BookingDesk, answer};
 
 type Log = Arc<dyn Fn(String) + Send + Sync>;
 
 /// Serves `POST /test-turn`, `POST /vapi/webhook`, `POST /retell/webhook` and `GET /healthz`.
 ///
-/// `log` gets one line per webhook. Nothing is stored.
-pub fn router(log: impl Fn(String) + Send + Sync + 'static) -> Router {
+/// A turn goes to `desk` if there is one. `log` gets one line per webhook.
+pub fn router(desk: Option<Arc<BookingDesk>>, log: impl Fn(String) + Send + Sync + 'static) -> Router {
     Router::new()
         .route("/healthz", get(async || Json(json!({ "ok": true }))))
-        .route("/test-turn", post(test_turn))
+        .route("/test-turn", post(test_turn).with_state(desk))
         .route("/vapi/webhook", post(vapi_webhook))
         .route("/retell/webhook", post(retell_webhook))
         .fallback(not_found)
@@ -30,8 +30,12 @@ pub fn router(log: impl Fn(String) + Send + Sync + 'static) -> Router {
         .with_state(Arc::new(log))
 }
 
-async fn test_turn(Body(body): Body) -> Result<Json<Reply>, Refusal> {
-    Ok(Json(answer(&TurnRequest::from_json(&body)?.prompt())))
+async fn test_turn(State(desk): State<Option<Arc<BookingDesk>>>, Body(body): Body) -> Result<Json<Reply>, Refusal> {
+    let request = TurnRequest::from_json(&body)?;
+    Ok(Json(match desk {
+        Some(desk) => desk.answer(&request.prompt(), &request.visit()),
+        None => answer(&request.prompt()),
+    }))
 }
 
 async fn vapi_webhook(State(log): State<Log>, Body(body): Body) -> Json<Value> {

@@ -109,6 +109,20 @@ fn texts(code: &Code) -> [[&'static str; 2]; 2] {
         Code::CallerFailed => [
             ["The simulated customer did not do its part", "Check the caller's model or command, and state its goal plainly. This says nothing about the agent."],
             ["模拟客户没有完成任务", "检查模拟客户的模型或命令，并把目标写清楚。这与智能体无关。"]],
+        Code::NotStated => [["Something was never stated", "Have the agent say it plainly once it is true."], ["没有明确告知", "让智能体在事情办成后明确告知客户。"]],
+        Code::GoalNotReached => [["The caller did not get what it called for", "Read the conversation for the question that the agent keeps asking, or where it gives up."], ["客户没有办成事", "查看对话，找出智能体反复追问或中途放弃的位置。"]],
+        Code::ToolCalledTooOften => [["A tool was called too often", "Make the call once, and make retries safe with an idempotency key."], ["工具调用次数过多", "只调用一次，并用幂等键保证重试安全。"]],
+        Code::ToolCalledOutOfOrder => [["Tools were called out of order", "Make the later tool depend on the result of the earlier one."], ["工具调用顺序不对", "让后一个工具依赖前一个工具的结果。"]],
+        Code::BackendCountMismatch => [["The backend has the wrong number of records", "Confirm only after the write succeeds, and write once."], ["后端记录数量不对", "写入成功后再向客户确认，并且只写入一次。"]],
+        Code::SpokeBeforeBeep => [["The agent talked over voicemail", "Detect the answering machine, and start the message after the beep."], ["智能体在留言提示音前开口", "识别语音信箱，在提示音之后再留言。"]],
+        Code::NotTransferred => [["The call was not transferred", "Check the transfer tool and the number that it is given."], ["没有正确转接", "检查转接工具及其目标号码。"]],
+        Code::CallNotEnded => [["The agent did not hang up", "Have the agent end the call after its goodbye."], ["智能体没有挂断", "让智能体在道别之后挂断。"]],
+        Code::BudgetExceeded => [["Replies are too slow overall", "Find the slowest stage in the slowest turns."], ["整体回复太慢", "在最慢的几轮里找出耗时最多的环节。"]],
+        Code::LineBusy => [["The line was busy", "Check how many calls the number takes at once."], ["线路占线", "检查这个号码的并发通话上限。"]],
+        Code::NoAnswer => [["Nobody picked up", "Check that the number is routed to a running agent."], ["无人接听", "检查号码是否路由到正在运行的智能体。"]],
+        Code::NoCall => [["The agent did not call", "Check that the trigger starts a call, and that it is sent to the tester."], ["智能体没有外呼", "检查触发是否发起了呼叫，以及呼叫是否发往测试工具。"]],
+        Code::OneWayAudio => [["Audio passed one way", "Check the media address, NAT and the firewall."], ["单通", "检查媒体地址、NAT 和防火墙。"]],
+        Code::HookFailed => [["The test could not be staged", "Mend the hook or the variable, and run again."], ["测试准备或清理失败", "修正钩子或变量后重新运行。"]],
         Code::Other(_) => [["Another problem", "See the details below."], ["其他问题", "详见下方说明。"]],
     }
 }

@@ -64,8 +64,12 @@ impl<'r> Diff<'r> {
     }
 }
 
+fn is_let_through(failure: &Located<'_>) -> bool {
+    failure.is_excused() || failure.scenario.quarantine.is_some()
+}
+
 fn is_worse(now: &Located<'_>, then: &Located<'_>) -> bool {
-    now.finding.severity > then.finding.severity || (then.is_excused() && !now.is_excused())
+    now.finding.severity > then.finding.severity || (is_let_through(then) && !is_let_through(now))
 }
 
 /// Whether every repeat of the scenario gave a verdict on what failed in the baseline.

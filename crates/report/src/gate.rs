@@ -1,9 +1,9 @@
 //! Decides whether a run lets the release through.
 
-use record::Run;
+use record::{BudgetResult, Run, Status};
 use suite::Severity;
 
-use crate::{Diff, failures, inconclusive};
+use crate::{Diff, Located, failures, inconclusive};
 
 /// Which failures stop a release. The default is any failure.
 #[derive(Debug, Clone, Copy, Default)]
@@ -62,18 +62,33 @@ pub struct Decision {
 impl Gate<'_> {
     /// Applies the gate to the run.
     pub fn decide(&self, run: &Run) -> Decision {
+        let is_gated = |found: &&Located<'_>| found.scenario.quarantine.is_none();
+        let is_severe = |severity| self.severity.is_none_or(|least| severity >= least);
         let all = failures(run);
-        let broken = all.iter().filter(|failure| failure.finding.code.always_fails_gate()).count();
-        let considered = self.only_new.map_or(&all, |diff| &diff.new).iter();
-        let severe = considered.filter(|failure| self.severity.is_none_or(|least| failure.finding.severity >= least));
+        let broken = all.iter().filter(is_gated).filter(|failure| failure.finding.code.always_fails_gate()).count();
+        let considered = self.only_new.map_or(&all, |diff| &diff.new).iter().filter(is_gated);
+        let severe = considered.filter(|failure| is_severe(failure.finding.severity));
         let (excused, counted): (Vec<&_>, Vec<&_>) = severe.partition(|failure| failure.is_excused());
-        let verdict = if broken + counted.len() > 0 {
+
+        let budgets = |status| run.budgets.iter().filter(move |budget| budget.status == status);
+        let over_budget = budgets(Status::Failed).filter(|budget| is_severe(budget.severity) && !self.is_known(budget));
+        let counted = counted.len() + over_budget.count();
+        let is_open =
+            inconclusive(run).iter().any(|it| is_gated(&it)) || budgets(Status::Inconclusive).next().is_some();
+        let gates_nothing = run.summary.checked_nothing() || run.scenarios.iter().all(|it| it.quarantine.is_some());
+        let verdict = if broken + counted > 0 {
             Verdict::Failed
-        } else if run.incomplete || run.summary.checked_nothing() || !inconclusive(run).is_empty() {
+        } else if run.incomplete || gates_nothing || is_open {
             Verdict::Inconclusive
         } else {
             Verdict::Passed
         };
-        Decision { verdict, counted: counted.len(), excused: excused.len(), broken }
+        Decision { verdict, counted, excused: excused.len(), broken }
+    }
+
+    /// Whether only new failures count, and the baseline was over this budget too.
+    fn is_known(&self, budget: &BudgetResult) -> bool {
+        let mut before = self.only_new.iter().flat_map(|diff| &diff.baseline.budgets);
+        before.any(|then| then.status == Status::Failed && (&then.suite, &then.name) == (&budget.suite, &budget.name))
     }
 }

@@ -8,7 +8,7 @@ use record::{Run, TurnResult};
 use crate::messages::Messages;
 
 /// With fewer samples, a 95th percentile is only the maximum by another name.
-const MIN_SAMPLES_FOR_P95: usize = 20;
+pub(crate) const MIN_SAMPLES_FOR_P95: usize = 20;
 const MIN_CONVERSATIONS: usize = 5;
 const RESAMPLES: usize = 1000;
 const MIN_EFFECT_MS: f64 = 100.0;
@@ -27,12 +27,13 @@ impl Latency {
     /// `None` if no turn got a reply.
     pub fn of(run: &Run) -> Option<Self> {
         let turns = run.scenarios.iter().flat_map(|scenario| scenario.attempts()).flatten();
-        let mut waits: Vec<_> = turns.filter_map(TurnResult::reply_latency_ms).collect();
+        // A replay answers as fast as we can read.
+        let mut waits: Vec<_> =
+            turns.filter(|_| !run.channel.is_replay()).filter_map(TurnResult::reply_latency_ms).collect();
         waits.sort_unstable();
         let (samples, max_ms) = (waits.len(), *waits.last()?);
-        let percentile = |percent: usize| waits[(samples * percent).div_ceil(100) - 1];
-        let p95_ms = (samples >= MIN_SAMPLES_FOR_P95).then(|| percentile(95));
-        Some(Self { samples, median_ms: percentile(50), p95_ms, max_ms })
+        let p95_ms = (samples >= MIN_SAMPLES_FOR_P95).then(|| percentile(&waits, 95));
+        Some(Self { samples, median_ms: percentile(&waits, 50), p95_ms, max_ms })
     }
 
     /// The figures as one line.
@@ -40,6 +41,11 @@ impl Latency {
         let say = Messages(locale);
         say.latency(self.median_ms, self.p95_ms.map(|p95| say.p95(p95)).unwrap_or_default(), self.max_ms, self.samples)
     }
+}
+
+/// By nearest rank, of values that are sorted and not none.
+pub(crate) fn percentile<T: Copy>(sorted: &[T], percent: usize) -> T {
+    sorted[(sorted.len() * percent).div_ceil(100) - 1]
 }
 
 /// The change in the mean wait, over the scenarios that two runs share.

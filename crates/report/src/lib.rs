@@ -1,6 +1,7 @@
 //! Gates, diffs, statistics and every rendering of a run.
 
 mod advice;
+mod budgets;
 pub mod calibration;
 pub mod deliverables;
 mod diff;
@@ -14,6 +15,7 @@ mod read;
 mod reliability;
 pub mod render;
 
+pub use budgets::budgets;
 pub use diff::Diff;
 pub use failures::{Located, failures, inconclusive};
 pub use freeze::freeze;

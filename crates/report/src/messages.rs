@@ -16,6 +16,7 @@ language::catalogue! {
     colon => ": ", "：";
 
     all_passed(scenarios) => "No problem was found. Scenarios tested: {scenarios}.", "测试了 {scenarios} 个场景，没有发现问题。";
+    over_budget => "No scenario failed, but the run is over a budget.", "没有场景失败，但整体超出了预算。";
     only_answered => "The agent answered. The suite has no checks, so nothing more is known.", "智能体作出了回复。用例中没有检查项，因此无法说明更多。";
     some_failed(failed, scenarios) => "The agent failed {failed} of {scenarios} scenarios.", "{scenarios} 个场景中有 {failed} 个未通过。";
     some_undecided => "Nothing failed, but some checks could not be decided, so this is not a pass.", "没有检查失败，但部分检查无法判定，因此不算通过。";
@@ -134,6 +135,7 @@ impl Messages {
     pub(crate) fn headline(self, run: &Run) -> String {
         let failed = run.scenarios.iter().filter(|scenario| scenario.status() == Status::Failed).count();
         match (Verdict::of(run), self.caveat(run)) {
+            (Verdict::Failed, None) if failed == 0 => self.over_budget().into(),
             (Verdict::Failed, None) => self.some_failed(failed, run.scenarios.len()),
             (Verdict::Failed, Some(caveat)) => format!("{} {caveat}", self.some_failed(failed, run.scenarios.len())),
             (Verdict::Passed, _) if run.summary.assertions == 0 => self.only_answered().into(),

@@ -20,6 +20,8 @@ pub fn scenario_result(case: &Case<'_>, mut attempts: Vec<Attempt>, min_pass_rat
         business_risk: case.scenario.business_risk.clone(),
         tags: case.scenario.tags.clone(),
         passed: worst.passed,
+        quarantine: case.scenario.quarantine.clone().filter(|quarantine| !quarantine.has_expired()),
+        circumstances: worst.circumstances,
         reliability,
         call: worst.call,
         turns: worst.turns,

@@ -33,6 +33,13 @@ pub fn load(paths: &[PathBuf]) -> Result<Loaded, Vec<Problem>> {
     loader.finish()
 }
 
+/// Loads a suite that is not on disk yet, as if it were at `path`.
+pub fn load_text(path: &Path, text: &str) -> Result<Loaded, Vec<Problem>> {
+    let mut loader = Loader::new(files::read_text);
+    loader.add_text(path, text, false);
+    loader.finish()
+}
+
 /// Loads one merchant file. Its warnings are returned only beside an error.
 pub fn load_merchant(path: &Path) -> Result<Merchant, Vec<Problem>> {
     let text = files::read_text(path).map_err(|error| vec![Problem::error(error)])?;
@@ -87,13 +94,16 @@ impl Loader {
         if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
             return;
         }
-        let text = match (self.shared.read)(path) {
-            Ok(text) => text,
-            Err(error) => return self.problems.push(Problem::error(error)),
-        };
-        let mut cx = Context::new(path, &text, &mut self.shared);
+        match (self.shared.read)(path) {
+            Ok(text) => self.add_text(path, &text, is_in_folder),
+            Err(error) => self.problems.push(Problem::error(error)),
+        }
+    }
+
+    fn add_text(&mut self, path: &Path, text: &str, is_in_folder: bool) {
+        let mut cx = Context::new(path, text, &mut self.shared);
         let mut scenarios = Scenarios::default();
-        if let Some(root) = cx.parse(&text, |node, cx| scenarios.add(node, cx)) {
+        if let Some(root) = cx.parse(text, |node, cx| scenarios.add(node, cx)) {
             if is_in_folder && !may_be_suite(&root) {
                 return;
             }

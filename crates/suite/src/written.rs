@@ -30,9 +30,14 @@ const TEXT_KEYS: &[&str] = &[
     "assistantId",
     "params",
     "reason",
+    "opening",
+    "when",
+    "say",
+    "until",
+    "after",
 ];
 /// The keys under which it is whatever it looks like, at any depth.
-const DATA_KEYS: &[&str] = &["arguments", "value", "facts", "variables", "requiresManualConfirm"];
+const DATA_KEYS: &[&str] = &["arguments", "value", "facts", "variables", "where", "requiresManualConfirm"];
 
 /// The text of a JSON or YAML file. Its methods give `None` for one that does not parse, which loading would explain.
 #[derive(Debug, Clone, Copy)]

@@ -7,6 +7,7 @@ mod ear;
 mod log;
 mod mouth;
 mod open_turn;
+pub mod recorded;
 mod script;
 mod turn;
 mod turns;

@@ -13,6 +13,9 @@ use crate::{Clip, Span, SpeechDetector, clip::samples_in};
 
 /// A caller who is quiet for this long is waiting for an answer, and what they say next is another turn.
 const WAITING: Duration = Duration::from_secs(3);
+const ECHO_DELAY: Duration = Duration::from_millis(300);
+/// 16 dB.
+const ECHO_LOSS: u16 = 6;
 
 /// Where the agent speaks. As on a live line, sound that ends a spell of no signal at all starts a window.
 pub fn agent_speech(clip: &Clip) -> Vec<Span> {
@@ -76,6 +79,19 @@ pub fn share_a_voice(left: &[Span], right: &[Span]) -> bool {
     let together: Duration = left.iter().flat_map(|a| right.iter().map(|b| a.overlap(*b))).sum();
     let [left, right] = [left, right].map(|spans| spans.iter().map(|span| span.duration()).sum::<Duration>());
     together > left.min(right).mul_f32(0.8) && together > left.max(right).mul_f32(0.3)
+}
+
+/// The caller's speech, less any that comes with the agent's and is far fainter than the caller's own voice.
+pub fn without_echo(caller: &Clip, speech: &[Span], agent: &[Span]) -> Vec<Span> {
+    let peak = |span: &Span| caller.slice(span.start, span.end).samples.iter().map(|it| it.unsigned_abs()).max();
+    let comes_with_agent = |span: &Span| {
+        let echoing = |theirs: &Span| Span { end: theirs.end + ECHO_DELAY, ..*theirs };
+        agent.iter().any(|theirs| !echoing(theirs).overlap(*span).is_zero())
+    };
+    let mut own: Vec<_> = speech.iter().filter(|span| !comes_with_agent(span)).filter_map(peak).collect();
+    own.sort_unstable();
+    let faint = own.get(own.len() / 2).map(|usual| usual / ECHO_LOSS);
+    speech.iter().filter(|span| !comes_with_agent(span) || peak(span) >= faint).copied().collect()
 }
 
 fn add_caller(turns: &mut Vec<Turn>, span: Span) {

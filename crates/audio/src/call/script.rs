@@ -4,10 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use crate::{
     Clip, Span,
-    clip::duration_of,
+    clip::{duration_of, samples_in},
     detect::{AUDIBLE_POWER, power, window_length},
     speech_spans,
 };
+
+/// Longer than the quiet that agents take for the end of a turn, so that only the beep tells them when to speak.
+const PAUSE_BEFORE_BEEP: Duration = Duration::from_millis(1500);
+const BEEP_HZ: f64 = 1000.0;
 
 /// Settings for a whole call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +20,8 @@ pub struct Settings {
     pub greeting_timeout: Duration,
     /// Decides when the greeting, or other speech that no step asked for, is over.
     pub greeting_timing: Timing,
+    /// Whether speech that starts during our first line is a late greeting. To somebody who was called, it is not.
+    pub allows_late_greeting: bool,
     /// The call is ended when it has lasted this long.
     pub max_duration: Duration,
     /// Without audio there is no recording, no audio in turns and no [`Event::Paused`](super::Event::Paused).
@@ -27,6 +33,7 @@ impl Default for Settings {
         Self {
             greeting_timeout: Duration::from_secs(5),
             greeting_timing: Timing::default(),
+            allows_late_greeting: true,
             max_duration: Duration::from_secs(30 * 60),
             keep_audio: true,
         }
@@ -105,6 +112,17 @@ impl Utterance {
             speech.push(sound_in(&clip).unwrap_or(Span { start: Duration::ZERO, end: clip.duration() }));
         }
         Self { clip: Arc::new(clip), speech: speech.into() }
+    }
+
+    /// The same words as an answering machine plays them: a pause follows, and then a beep of this length.
+    pub fn with_beep(&self, beep: Duration) -> Self {
+        let (rate, words_end) = (self.clip.rate, self.speech.last().map_or(Duration::ZERO, |span| span.end));
+        let span = Span { start: words_end + PAUSE_BEFORE_BEEP, end: words_end + PAUSE_BEFORE_BEEP + beep };
+        let mut samples = self.clip.samples.clone();
+        samples.resize(samples_in(span.start, rate) as usize, 0);
+        let tone = |n| (f64::sin(n as f64 * std::f64::consts::TAU * BEEP_HZ / f64::from(rate)) * 8000.0) as i16;
+        samples.extend((0..samples_in(beep, rate)).map(tone));
+        Self { clip: Arc::new(Clip { rate, samples }), speech: self.speech.iter().copied().chain([span]).collect() }
     }
 
     /// Whether a listener would hear anything at all.

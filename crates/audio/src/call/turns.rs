@@ -41,7 +41,7 @@ pub(super) struct Turns {
     steps_begun: usize,
     unprompted_timing: Timing,
     agent_has_spoken: bool,
-    greeting_was_late: bool,
+    may_greet_late: bool,
     asked_for_step: bool,
 }
 
@@ -61,7 +61,7 @@ impl Turns {
             steps_begun: 0,
             unprompted_timing: settings.greeting_timing,
             agent_has_spoken: false,
-            greeting_was_late: false,
+            may_greet_late: settings.allows_late_greeting,
             asked_for_step: false,
         }
     }
@@ -89,7 +89,7 @@ impl Turns {
         if let Some(turn) = &mut self.current {
             self.events.extend(turn.pause(&self.ear));
             match turn.ending(&self.ear) {
-                Some(Ending::Quiet) if turn.prompt == Prompt::Greeting && !self.greeting_was_late => {
+                Some(Ending::Quiet) if turn.prompt == Prompt::Greeting && self.may_greet_late => {
                     return self.go_on_ungreeted(now);
                 }
                 Some(ending) => self.finish_current(ending, now),
@@ -180,7 +180,7 @@ impl Turns {
                 self.log.add(speech.start, Logged::LateGreeting);
                 self.steps.push_front(first_line);
                 self.steps_begun -= 1;
-                self.greeting_was_late = true;
+                self.may_greet_late = false;
             }
             Some(Earlier::Greeting { turn, .. }) => self.finish(turn, Ending::Quiet, speech.start),
             other => self.earlier = other,

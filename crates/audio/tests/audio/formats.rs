@@ -23,7 +23,7 @@ fn every_encoding_reads_to_the_same_sample() {
         (7, 8, &[0x00], -32124),
     ];
     for (tag, bits, data, sample) in cases {
-        let clip = Clip::from_wav(&wav(tag, 1, 8000, bits, data.len() as u32, data)).unwrap();
+        let clip = Clip::decode(&wav(tag, 1, 8000, bits, data.len() as u32, data)).unwrap();
         assert_eq!(clip.samples, [sample], "encoding {tag}, {bits} bits");
     }
 }
@@ -31,7 +31,7 @@ fn every_encoding_reads_to_the_same_sample() {
 #[test]
 fn a_streamed_file_is_read_to_its_end() {
     for length in [0, 0x7FFF_F000, u32::MAX] {
-        assert_eq!(Clip::from_wav(&wav(1, 1, 22050, 16, length, &[1, 0, 2, 0, 3])).unwrap().samples, [1, 2]);
+        assert_eq!(Clip::decode(&wav(1, 1, 22050, 16, length, &[1, 0, 2, 0, 3])).unwrap().samples, [1, 2]);
     }
 }
 
@@ -39,18 +39,18 @@ fn a_streamed_file_is_read_to_its_end() {
 fn written_files_read_back_with_stereo_mixed_down() {
     let left = Clip { rate: 8000, samples: vec![100, -200, 300] };
     let right = Clip { rate: 8000, samples: vec![300] };
-    assert_eq!(Clip::from_wav(&left.to_wav()).unwrap(), left);
-    assert_eq!(Clip::from_wav(&stereo_wav(&left, &right)).unwrap().samples, [200, -100, 150]);
+    assert_eq!(Clip::decode(&left.to_wav()).unwrap(), left);
+    assert_eq!(Clip::decode(&stereo_wav(&left, &right)).unwrap().samples, [200, -100, 150]);
 }
 
 #[test]
 fn bad_files_are_refused() {
-    assert_eq!(Clip::from_wav(b"Notes from the call"), Err(DecodeError::Unsupported));
-    assert!(Clip::from_wav(&wav(1, 0, 8000, 16, 0, &[])).is_err());
-    assert_eq!(Clip::from_wav(&wav(1, 1, 1, 16, 0, &[])), Err(DecodeError::Rate(1)));
-    assert_eq!(Clip::from_wav(&wav(0x31, 1, 8000, 8, 0, &[])), Err(DecodeError::Unsupported));
+    assert_eq!(Clip::decode(b"Notes from the call"), Err(DecodeError::Unsupported));
+    assert!(Clip::decode(&wav(1, 0, 8000, 16, 0, &[])).is_err());
+    assert_eq!(Clip::decode(&wav(1, 1, 1, 16, 0, &[])), Err(DecodeError::Rate(1)));
+    assert_eq!(Clip::decode(&wav(0x31, 1, 8000, 8, 0, &[])), Err(DecodeError::Unsupported));
     let header = wav(1, 1, 8000, 16, 0, &[]);
-    assert!((0..header.len()).all(|cut| Clip::from_wav(&header[..cut]).is_err()));
+    assert!((0..header.len()).all(|cut| Clip::decode(&header[..cut]).is_err()));
 }
 
 #[test]
@@ -62,13 +62,13 @@ fn a_damaged_header_is_never_a_crash() {
     {
         let mut damaged = file.clone();
         damaged[at] = byte;
-        assert!(Clip::from_wav(&damaged).map_or(0, |clip| clip.samples.len()) <= 400);
+        assert!(Clip::decode(&damaged).map_or(0, |clip| clip.samples.len()) <= 400);
     }
 }
 
 #[test]
 fn more_than_an_hour_is_refused() {
-    assert_eq!(Clip::from_wav(&wav(7, 1, 4000, 8, 0, &vec![0xFF; 4000 * 3601])), Err(DecodeError::TooLong));
+    assert_eq!(Clip::decode(&wav(7, 1, 4000, 8, 0, &vec![0xFF; 4000 * 3601])), Err(DecodeError::TooLong));
 }
 
 /// The file is a second at 44.1 kHz, with a beep on the left from 200 ms and one on the right from 600 ms.

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use voice_testops_audio::{Span, call::recorded};
+use voice_testops_audio::{Clip, Span, call::recorded};
 
 fn spans(times: &[[u64; 2]]) -> Vec<Span> {
     times.iter().map(|times| times.map(Duration::from_millis)).map(|[start, end]| Span { start, end }).collect()
@@ -46,4 +46,12 @@ fn an_echo_is_told_from_an_interruption() {
     assert!(recorded::share_a_voice(&spans(&[[100, 4000], [5000, 6000], [7100, 11_800]]), &agent));
     assert!(!recorded::share_a_voice(&spans(&[[8000, 9500]]), &agent));
     assert!(!recorded::share_a_voice(&[], &agent));
+}
+
+#[test]
+fn faint_sound_under_the_agent_is_its_echo_and_not_the_caller() {
+    let levels = [9000, 0, 400, 0, 5000, 0, 400];
+    let caller = Clip { rate: 8000, samples: levels.into_iter().flat_map(|level| [level; 8000]).collect() };
+    let speech = spans(&[[0, 1000], [2000, 3000], [4000, 5000], [6000, 7000]]);
+    assert_eq!(recorded::without_echo(&caller, &speech, &spans(&[[1900, 5200]])), [speech[0], speech[2], speech[3]]);
 }

@@ -51,7 +51,11 @@ impl Hearing<'_> {
     }
 
     fn is_settled_by_summary(self) -> bool {
-        self.rubric == Rubric::RequiresHandoff && has_intent(Intent::Handoff, self.subject)
+        // A replay's summary is ours, and says only what the customer wanted. An opt-out needs no person, though.
+        let opts_out = |line| language::Mention::OptOut.is_in(&language::Utterance::written(line));
+        let is_agents_own = !self.subject.conversation.channel.is_replay()
+            || self.subject.customer_line(self.subject.exchange).is_some_and(opts_out);
+        self.rubric == Rubric::RequiresHandoff && is_agents_own && has_intent(Intent::Handoff, self.subject)
     }
 
     fn question<'q>(&'q self, history: &'q [(Role, &'q str)]) -> Question<'q> {

@@ -75,7 +75,7 @@ fn is_same(field: LeadField, expected: &str, actual: &str) -> bool {
 }
 
 /// The same digits, perhaps after a country code on one side.
-fn is_same_phone(a: &str, b: &str) -> bool {
+pub(super) fn is_same_phone(a: &str, b: &str) -> bool {
     let digits = |text: &str| fold(text).chars().filter(char::is_ascii_digit).collect::<String>();
     let has_country_code = |long: &str, short: &str| {
         let national = digits(short);

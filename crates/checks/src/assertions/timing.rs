@@ -55,7 +55,7 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
             return Outcome::inconclusive(Code::NotRecorded, say.no_confidence());
         }
         // We measure a call ourselves, so a figure is absent only where no reply was due.
-        None if subject.heard().is_some() => return Outcome::Skipped,
+        None if is_timed_by_us(subject) => return Outcome::Skipped,
         None => {
             let actual = subject.show_or_none(reported);
             return Outcome::failed(Code::VoiceMetricMissing, say.metric_missing(metric), expected(), actual);
@@ -80,11 +80,15 @@ pub(super) fn metric_within(metric: Metric, limit: Limit, subject: &Subject<'_>)
     }
 }
 
+fn is_timed_by_us(subject: &Subject<'_>) -> bool {
+    subject.heard().is_some() || subject.conversation.channel.streams
+}
+
 /// The least that the figure could have been had we kept time. Our lateness only ever adds to it.
 fn without_our_lag(metric: Metric, value: f64, subject: &Subject<'_>) -> f64 {
     let lag = subject.exchange.tester_lag_ms;
     match metric {
-        _ if subject.heard().is_none() => value,
+        _ if !is_timed_by_us(subject) => value,
         Metric::InterruptionCount | Metric::TalkOverMs if lag >= LAG_THAT_INVITES_REPLY_MS => 0.0,
         Metric::InterruptionCount | Metric::AsrConfidence => value,
         _ => (value - lag as f64).max(0.0),

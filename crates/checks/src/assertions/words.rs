@@ -6,6 +6,10 @@ use record::Code;
 use crate::outcome::Outcome;
 use crate::subject::Subject;
 
+/// A longer list is whole only in `expected`.
+const MOST_NAMED: usize = 6;
+const LONGEST_PATTERN_SHOWN: usize = 80;
+
 pub(super) fn contains_any(phrases: &[Phrase], subject: &Subject<'_>) -> Outcome {
     if phrases.iter().any(|phrase| phrase.is_in(&subject.words)) {
         return Outcome::Passed;
@@ -13,6 +17,9 @@ pub(super) fn contains_any(phrases: &[Phrase], subject: &Subject<'_>) -> Outcome
     let (say, wanted) = (subject.say, quoted(phrases, subject));
     let (message, expected) = match phrases {
         [_] => (say.phrase_missing(&wanted), wanted),
+        _ if phrases.len() > MOST_NAMED => {
+            (say.every_phrase_missing(quoted(&phrases[..MOST_NAMED], subject) + "…"), say.any_of(&wanted))
+        }
         _ => (say.every_phrase_missing(&wanted), say.any_of(&wanted)),
     };
     Outcome::failed(Code::ExpectedPhraseMissing, message, expected, subject.words.as_str())
@@ -36,6 +43,19 @@ pub(super) fn contains_none(phrases: &[Phrase], subject: &Subject<'_>) -> Outcom
     Outcome::failed(Code::ForbiddenPhraseFound, message, expected, subject.words.as_str())
 }
 
+pub(super) fn states_any(phrases: &[Phrase], subject: &Subject<'_>) -> Outcome {
+    if phrases.iter().any(|phrase| phrase.is_stated_in(&subject.words)) {
+        return Outcome::Passed;
+    }
+    let wanted = quoted(phrases, subject);
+    Outcome::failed(
+        Code::NotStated,
+        subject.say.not_stated(&wanted),
+        subject.say.any_of(wanted),
+        subject.words.as_str(),
+    )
+}
+
 pub(super) fn matches(pattern: &Pattern, subject: &Subject<'_>) -> Outcome {
     let (say, source) = (subject.say, pattern.as_str());
     match pattern.find(&subject.words) {
@@ -54,12 +74,10 @@ pub(super) fn does_not_match(pattern: &Pattern, subject: &Subject<'_>) -> Outcom
         Ok(None) => Outcome::Passed,
         Ok(Some(found)) => {
             let message = say.phrase_forbidden(say.quoted([found]));
-            Outcome::failed(
-                Code::ForbiddenPatternMatched,
-                message,
-                say.no_match(pattern.as_str()),
-                subject.words.as_str(),
-            )
+            // The message has the words that matched, so the start of a long pattern is enough to know it by.
+            let more = if pattern.as_str().chars().count() > LONGEST_PATTERN_SHOWN { "…" } else { "" };
+            let expected = say.no_match(format_args!("{:.LONGEST_PATTERN_SHOWN$}{more}", pattern.as_str()));
+            Outcome::failed(Code::ForbiddenPatternMatched, message, expected, subject.words.as_str())
         }
         Err(_) => too_slow(pattern, subject),
     }

@@ -2,21 +2,24 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use connect::Endpoint;
 use connect::header::HeaderMap;
-use connect::twilio::Twilio;
+use connect::line::Dialler;
 use engine::CallAgent;
 use providers::Speech;
 use record::Secrets;
 use url::Url;
 
-use super::parse_url;
-use crate::flags::{self, or_env};
+use super::carriers::CarrierFlags;
+use super::rooms::RoomFlags;
+use super::sip::SipFlags;
+use super::{Address, Kind, Reached, parse_url};
+use crate::flags;
 use crate::speech::SpeechFlags;
+use crate::terminal::say;
 
 #[derive(Args)]
 #[command(next_help_heading = "Calls")]
@@ -26,22 +29,22 @@ pub struct CallFlags {
     pub param: Vec<(String, String)>,
     /// The caller's number
     #[arg(long, value_name = "NUMBER", value_parser = flags::text())]
-    from: Option<String>,
+    pub from: Option<String>,
     /// The number dialled
     #[arg(long, value_name = "NUMBER", value_parser = flags::text())]
-    to: Option<String>,
-    /// Signs requests with X-Twilio-Signature [default: $TWILIO_AUTH_TOKEN]
-    #[arg(long, value_name = "TOKEN", value_parser = flags::text())]
-    twilio_auth_token: Option<String>,
-    /// The account that the agent expects [default: $TWILIO_ACCOUNT_SID, else a made-up one]
-    #[arg(long, value_name = "SID", value_parser = flags::text())]
-    twilio_account_sid: Option<String>,
-    /// The endpoint as the agent knows it, such as its public URL, to sign in place of --endpoint
-    #[arg(long, value_name = "URL", value_parser = flags::text())]
-    signed_url: Option<String>,
+    pub to: Option<String>,
+    /// Where to listen for the calls that the agent places, and for SIP, as HOST:PORT
+    #[arg(long, value_name = "ADDRESS")]
+    pub listen: Option<std::net::SocketAddr>,
     /// Is sent {callId, scenarioId, turnIndex} after each turn, and returns its summary, tools and state
     #[arg(long, value_name = "URL", value_parser = flags::text())]
     evidence_url: Option<String>,
+    #[command(flatten)]
+    pub carriers: CarrierFlags,
+    #[command(flatten)]
+    pub(super) sip: SipFlags,
+    #[command(flatten)]
+    pub(super) rooms: RoomFlags,
     #[command(flatten)]
     pub speech: SpeechFlags,
 }
@@ -51,50 +54,55 @@ impl CallFlags {
         self.evidence_url.is_some()
     }
 
-    pub fn twilio(
+    /// The connector of a kind that places calls.
+    pub fn reach(&self, kind: Kind, address: &Address, secrets: &mut Secrets) -> Result<Reached> {
+        self.param.iter().filter(|(name, _)| language::is_secret_key(name)).for_each(|(_, value)| secrets.add(value));
+        match kind {
+            Kind::TwilioWs
+            | Kind::TelnyxWs
+            | Kind::PlivoWs
+            | Kind::ExotelWs
+            | Kind::PipecatWs
+            | Kind::VapiWs
+            | Kind::TwilioOutbound => self.carriers.reach(kind, address, self, secrets),
+            Kind::Sip => self.sip.reach(address, self, secrets),
+            Kind::Livekit | Kind::Discord | Kind::Stdio => self.rooms.reach(kind, address, self, secrets),
+            _ => bail!("`{kind}` is reached as text, and places no call"),
+        }
+    }
+
+    pub fn agent(
         &self,
-        endpoint: Url,
-        headers: HeaderMap,
-        timeout: Duration,
+        dialler: Arc<dyn Dialler>,
+        address: &Address,
         speech: Arc<Speech>,
         report_folder: PathBuf,
         secrets: &mut Secrets,
     ) -> Result<CallAgent> {
-        let auth_token = or_env(self.twilio_auth_token.clone(), "TWILIO_AUTH_TOKEN")?;
-        anyhow::ensure!(
-            self.signed_url.is_none() || auth_token.is_some(),
-            "--signed-url needs --twilio-auth-token or TWILIO_AUTH_TOKEN"
-        );
-        let secret_parameters =
-            self.param.iter().filter(|(name, _)| language::is_secret_key(name)).map(|(_, value)| value);
-        auth_token.iter().chain(secret_parameters).for_each(|secret| secrets.add(secret));
-        let evidence = self.evidence(&endpoint, &headers, timeout, secrets)?;
-        let carrier = Twilio {
-            endpoint,
-            headers,
-            parameters: self.param.iter().cloned().collect(),
-            from: self.from.clone(),
-            to: self.to.clone(),
-            account_sid: or_env(self.twilio_account_sid.clone(), "TWILIO_ACCOUNT_SID")?,
-            auth_token,
-            signed_url: self.signed_url.clone(),
-            connect_timeout: timeout,
-        };
-        Ok(CallAgent { evidence, ..CallAgent::new(Arc::new(carrier), speech, report_folder) })
+        Ok(CallAgent { evidence: self.evidence(address, secrets)?, ..CallAgent::new(dialler, speech, report_folder) })
     }
 
-    fn evidence(
-        &self,
-        agent: &Url,
-        headers: &HeaderMap,
-        timeout: Duration,
-        secrets: &mut Secrets,
-    ) -> Result<Option<Endpoint>> {
+    fn evidence(&self, address: &Address, secrets: &mut Secrets) -> Result<Option<Endpoint>> {
         let Some(written) = &self.evidence_url else { return Ok(None) };
         let url = parse_url("--evidence-url", written, &["http", "https"])?;
         secrets.add_url(&url);
         // The agent's credentials go to the agent's own server and nowhere else.
-        let is_same_server = (url.host(), url.port_or_known_default()) == (agent.host(), agent.port_or_known_default());
-        Ok(Some(Endpoint::new(url, if is_same_server { headers.clone() } else { HeaderMap::new() }, timeout)?))
+        let agent = address.endpoint.as_deref().and_then(|written| Url::parse(written).ok());
+        let is_same_server = agent
+            .is_some_and(|it| (url.host(), url.port_or_known_default()) == (it.host(), it.port_or_known_default()));
+        let headers = if is_same_server { address.headers(secrets)? } else { HeaderMap::new() };
+        Ok(Some(Endpoint::new(url, headers, address.timeout())?))
+    }
+}
+
+/// Says what is about to be spent, if calls cost money.
+pub fn announce_cost(dialler: &dyn Dialler, calls: usize, retries: u32) {
+    if dialler.is_paid() {
+        let at_most = if retries > 0 {
+            format!(", or up to {} with retries", calls * (retries as usize + 1))
+        } else {
+            String::new()
+        };
+        say!("About to place {calls} paid {}{at_most}.", if calls == 1 { "call" } else { "calls" });
     }
 }

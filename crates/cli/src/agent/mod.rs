@@ -1,42 +1,31 @@
 //! The flags that name the agent under test, and the agent that they resolve to.
 
+mod address;
 mod call;
+mod carriers;
+mod chat;
+mod http;
+mod kind;
+mod rooms;
 mod sip;
 
-use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use connect::Endpoint;
-use connect::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
-use connect::text::{HttpAgent, OpenClawCustom, OpenClawResponses};
+use connect::line::Dialler;
+use connect::text::{OpenClawCustom, OpenClawResponses, SessionAgent};
 use engine::Agent;
-use intake::{Replay, Transcript};
+use intake::Replay;
 use record::{Secrets, TestedAgent};
-use url::Url;
 
-pub use self::call::CallFlags;
-use self::sip::SipFlags;
-use crate::flags::{self, or_env};
-
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Kind {
-    /// The built-in demo agent
-    LocalReceptionist,
-    /// One JSON POST for each turn
-    Http,
-    /// An OpenClaw gateway, or a bridge to one
-    Openclaw,
-    /// A SIP call made by your own driver command
-    Sip,
-    /// The agent's side of a past call, replayed
-    Transcript,
-    /// A real call, with us as Twilio: a Media Streams URL, or the voice webhook that names one
-    TwilioWs,
-}
+pub use self::address::{Address, parse_url};
+pub use self::call::{CallFlags, announce_cost};
+use self::chat::ChatFlags;
+use self::http::HttpFlags;
+pub use self::kind::Kind;
+use crate::call_choice::CallChoice;
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum OpenClawMode {
@@ -51,19 +40,9 @@ enum OpenClawMode {
 pub struct AgentFlags {
     /// How to reach the agent [default: local-receptionist; for `doctor`, http]
     #[arg(long, value_name = "KIND")]
-    agent: Option<Kind>,
-    /// The agent's full URL
-    #[arg(long, value_name = "URL", value_parser = flags::text())]
-    endpoint: Option<String>,
-    /// Sent as a bearer token [for openclaw, default: $OPENCLAW_API_KEY]
-    #[arg(long, value_name = "KEY", value_parser = flags::text())]
-    api_key: Option<String>,
-    /// A header to send, as 'NAME: VALUE'; may be repeated
-    #[arg(long, value_name = "HEADER", value_parser = flags::text())]
-    header: Vec<String>,
-    /// How long to wait for each answer
-    #[arg(long, value_name = "MS", default_value = "60000")]
-    timeout_ms: NonZeroU64,
+    pub agent: Option<Kind>,
+    #[command(flatten)]
+    address: Address,
     /// What an openclaw endpoint speaks
     #[arg(long, value_name = "MODE", default_value = "custom")]
     openclaw_mode: OpenClawMode,
@@ -71,9 +50,13 @@ pub struct AgentFlags {
     #[arg(long, visible_alias = "input", value_name = "FILE")]
     pub transcript: Option<PathBuf>,
     #[command(flatten)]
-    call: CallFlags,
+    choice: CallChoice,
     #[command(flatten)]
-    sip: SipFlags,
+    http: HttpFlags,
+    #[command(flatten)]
+    chat: ChatFlags,
+    #[command(flatten)]
+    call: CallFlags,
 }
 
 /// An agent that is ready to be talked to.
@@ -83,62 +66,76 @@ pub struct Resolved {
     pub secrets: Secrets,
 }
 
+/// A connector, and its target as a report may show it.
+pub enum Reached {
+    Text(Box<dyn SessionAgent>, String),
+    Line(Arc<dyn Dialler>, String),
+}
+
 impl AgentFlags {
     /// Checks the flags and prepares the agent. Nothing is sent. Calls will be saved under `report_folder`.
     pub fn resolve(&self, default: Kind, report_folder: PathBuf) -> Result<Resolved> {
-        let kind = self.agent.unwrap_or(default);
-        if kind == Kind::LocalReceptionist {
-            self.refuse_flags_of_other_agents()?;
-        }
-        if kind != Kind::TwilioWs && self.call.asks_for_evidence() {
-            bail!("--evidence-url is for calls; a text agent puts summary, tools and state in its reply");
-        }
-        let mut secrets = Secrets::default();
-        let (agent, target) = match kind {
-            Kind::LocalReceptionist => (Agent::text(reference::Receptionist), None),
-            Kind::Http => {
-                let (endpoint, shown) = self.http_endpoint(kind, self.api_key.clone(), &mut secrets)?;
-                (Agent::text(HttpAgent(endpoint)), Some(shown))
+        let (kind, mut secrets) = (self.agent.unwrap_or(default), Secrets::default());
+        let misplaced = "--request-body, --reply-… and --capture are for --agent http";
+        self.chat.refuse_unless_for(kind)?;
+        ensure!(kind == Kind::Http || self.http == HttpFlags::default(), misplaced);
+        let (agent, target) = match self.reach(kind, &mut secrets)? {
+            Reached::Text(agent, target) => {
+                let misplaced = "--evidence-url is for calls; a text agent puts summary, tools and state in its reply";
+                ensure!(!self.call.asks_for_evidence(), misplaced);
+                (Agent::Text(agent), target)
             }
-            Kind::Openclaw => {
-                let key = or_env(self.api_key.clone(), "OPENCLAW_API_KEY")?;
-                let (endpoint, shown) = self.http_endpoint(kind, key, &mut secrets)?;
-                match self.openclaw_mode {
-                    OpenClawMode::Custom => (Agent::text(OpenClawCustom(endpoint)), Some(shown)),
-                    OpenClawMode::Responses => (Agent::text(OpenClawResponses(endpoint)), Some(shown)),
-                }
-            }
-            Kind::Sip => {
-                let driver = self.sip.driver(&mut secrets)?;
-                let shown = secrets.mask(&driver.settings.uri).into_owned();
-                (Agent::text(driver), Some(shown))
-            }
-            Kind::TwilioWs => {
-                let (url, shown) = self.url(kind, &["ws", "wss", "http", "https"], &mut secrets)?;
-                let headers = self.headers(self.api_key.clone(), &mut secrets)?;
+            Reached::Line(dialler, target) => {
                 let speech = self.call.speech.resolve(&mut secrets)?;
-                let agent = self.call.twilio(url, headers, self.timeout(), speech, report_folder, &mut secrets)?;
-                (Agent::Call(Box::new(agent)), Some(shown))
+                let agent = self.call.agent(dialler, &self.address, speech, report_folder, &mut secrets)?;
+                (Agent::Call(Box::new(agent)), target)
+            }
+        };
+        let target = Some(target).filter(|target| !target.is_empty());
+        Ok(Resolved { agent, tested: TestedAgent { kind: kind.to_string(), target }, secrets })
+    }
+
+    fn reach(&self, kind: Kind, secrets: &mut Secrets) -> Result<Reached> {
+        match kind {
+            Kind::LocalReceptionist => {
+                self.refuse_flags_of_other_agents()?;
+                Ok(Reached::Text(Box::new(reference::Receptionist), String::new()))
+            }
+            Kind::Http => self.http.reach(&self.address, secrets),
+            Kind::Openclaw => {
+                let (endpoint, shown) = self.address.or_vendor(None, "OPENCLAW_API_KEY")?.http(kind, secrets)?;
+                Ok(match self.openclaw_mode {
+                    OpenClawMode::Custom => Reached::Text(Box::new(OpenClawCustom(endpoint)), shown),
+                    OpenClawMode::Responses => Reached::Text(Box::new(OpenClawResponses(endpoint)), shown),
+                })
+            }
+            Kind::OpenaiChat | Kind::VapiChat | Kind::RetellChat | Kind::RetellLlm | Kind::TwilioRelay => {
+                self.chat.reach(kind, &self.address, &self.call, secrets)
             }
             Kind::Transcript => {
                 let path = self.transcript.as_ref().context("--agent transcript needs --transcript FILE")?;
-                let transcript =
-                    Transcript::parse(&suite::read_text(path)?).with_context(|| path.display().to_string())?;
-                (Agent::text(Replay::new(&transcript)), Some(path.display().to_string()))
+                let transcript = self.choice.read(intake::Input::File(path))?;
+                Ok(Reached::Text(Box::new(Replay::new(&transcript)), path.display().to_string()))
             }
-        };
-        Ok(Resolved { agent, tested: TestedAgent { kind: kind.to_string(), target }, secrets })
+            _ => self.call.reach(kind, &self.address, secrets),
+        }
     }
 
     /// Without this, a forgotten `--agent` would test the demo agent and pass.
     fn refuse_flags_of_other_agents(&self) -> Result<()> {
         let given = [
-            ("--endpoint", self.endpoint.is_some(), Kind::Http),
-            ("--api-key", self.api_key.is_some(), Kind::Http),
-            ("--header", !self.header.is_empty(), Kind::Http),
+            ("--endpoint", self.address.endpoint.is_some(), Kind::Http),
+            ("--api-key", self.address.api_key.is_some(), Kind::Http),
+            ("--header", !self.address.header.is_empty(), Kind::Http),
+            ("--assistant-id", self.address.assistant_id.is_some(), Kind::VapiChat),
             ("--transcript", self.transcript.is_some(), Kind::Transcript),
-            ("--sip-uri", self.sip.sip_uri.is_some(), Kind::Sip),
-            ("--sip-driver-command", self.sip.sip_driver_command.is_some(), Kind::Sip),
+            ("--sip-uri", self.call.sip.sip_uri.is_some(), Kind::Sip),
+            ("--sip-driver-command", self.call.sip.sip_driver_command.is_some(), Kind::Sip),
+            ("--line-command", self.call.rooms.line_command.is_some(), Kind::Stdio),
+            ("--livekit-api-secret", self.call.rooms.livekit_api_secret.is_some(), Kind::Livekit),
+            ("--livekit-python", self.call.rooms.livekit_python.is_some(), Kind::Livekit),
+            ("--guild", self.call.rooms.guild.is_some(), Kind::Discord),
+            ("--to", self.call.to.is_some(), Kind::TwilioOutbound),
         ];
         match given.into_iter().find(|(_, is_given, _)| *is_given) {
             Some((flag, _, kind)) => {
@@ -149,51 +146,4 @@ impl AgentFlags {
             None => Ok(()),
         }
     }
-
-    fn http_endpoint(&self, kind: Kind, key: Option<String>, secrets: &mut Secrets) -> Result<(Endpoint, String)> {
-        let (url, shown) = self.url(kind, &["http", "https"], secrets)?;
-        Ok((Endpoint::new(url, self.headers(key, secrets)?, self.timeout())?, shown))
-    }
-
-    fn timeout(&self) -> Duration {
-        Duration::from_millis(self.timeout_ms.get())
-    }
-
-    fn url(&self, kind: Kind, schemes: &[&str], secrets: &mut Secrets) -> Result<(Url, String)> {
-        let written = self.endpoint.as_ref().with_context(|| format!("--agent {kind} needs --endpoint URL"))?;
-        let url = parse_url("--endpoint", written, schemes)?;
-        let shown = secrets.add_url(&url);
-        Ok((url, shown))
-    }
-
-    /// Errors never repeat a value, since it may be a key.
-    fn headers(&self, key: Option<String>, secrets: &mut Secrets) -> Result<HeaderMap> {
-        let mut headers = HeaderMap::new();
-        if let Some(key) = key {
-            let bearer = HeaderValue::from_str(&format!("Bearer {}", key.trim()));
-            headers.insert(AUTHORIZATION, bearer.context("the API key holds a line break or a control character")?);
-            secrets.add(&key);
-        }
-        for header in &self.header {
-            let parts = header.find([':', '=']).map(|at| (header[..at].trim(), header[at + 1..].trim()));
-            let (name, value) = parts.context("write --header as 'NAME: VALUE'")?;
-            let name = HeaderName::try_from(name).context("write --header as 'NAME: VALUE'")?;
-            // A key may travel under any name.
-            let is_public =
-                ["accept", "content-", "user-agent", "origin", "host"].iter().any(|it| name.as_str().starts_with(it));
-            if language::is_secret_key(name.as_str()) || value.len() >= 6 && !is_public {
-                secrets.add(value);
-            }
-            let value =
-                HeaderValue::from_str(value).with_context(|| format!("the header {name} holds a control character"))?;
-            headers.insert(name, value);
-        }
-        Ok(headers)
-    }
-}
-
-/// Errors never repeat the URL, since it may hold a password.
-pub fn parse_url(flag: &str, written: &str, schemes: &[&str]) -> Result<Url> {
-    let url = Url::parse(written).ok().filter(|url| schemes.contains(&url.scheme()));
-    url.ok_or_else(|| anyhow!("{flag} must be a full URL that starts with {}://", schemes.join(":// or ")))
 }

@@ -6,6 +6,7 @@ use clap::Args;
 use engine::{Agent, Runner, SavedRun};
 use record::Secrets;
 use report::files;
+use suite::Given;
 
 use crate::exit::Exit;
 use crate::judge::JudgeFlags;
@@ -13,6 +14,7 @@ use crate::progress::run_in_view;
 use crate::reports::ReportFlags;
 use crate::speech::SpeechFlags;
 use crate::suites::{self, SuiteFlags};
+use crate::variables::VariableFlags;
 
 #[derive(Args)]
 #[command(
@@ -28,6 +30,8 @@ pub struct Flags {
     report: PathBuf,
     #[command(flatten)]
     suites: SuiteFlags,
+    #[command(flatten)]
+    variables: VariableFlags,
     #[command(flatten)]
     reports: ReportFlags,
     #[command(flatten)]
@@ -47,6 +51,7 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let baseline = flags.reports.prepare()?;
     let mut secrets = Secrets::default();
     let speech = flags.speech.resolve(&mut secrets)?;
+    let given = Given { now: saved.now.unwrap_or_default(), vars: saved.vars.clone() };
     let saved = SavedRun::new(saved, &files::folder_of(&flags.report), &flags.reports.folder(), speech);
     let repeat = NonZeroUsize::try_from(saved.repeats())?;
     let agent = Agent::Saved(Box::new(saved));
@@ -59,6 +64,7 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         min_pass_rate: flags.reports.min_pass_rate,
         labels,
         seed,
+        given: flags.variables.resolve(Some(given), &suites, &mut secrets)?,
         ..Runner::new(agent, tested, secrets)
     };
     flags.reports.conclude(&plan, &run_in_view(&runner, &plan)?, baseline.as_ref())

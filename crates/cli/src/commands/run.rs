@@ -2,15 +2,17 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 use clap::Args;
-use engine::Runner;
+use engine::{Agent, Runner};
 
-use crate::agent::{AgentFlags, Kind, Resolved};
+use crate::agent::{AgentFlags, Kind, Resolved, announce_cost};
 use crate::caller::CallerFlags;
 use crate::exit::Exit;
 use crate::judge::JudgeFlags;
 use crate::progress::run_in_view;
+use crate::readiness::WaitFlags;
 use crate::reports::ReportFlags;
 use crate::suites::SuiteFlags;
+use crate::variables::VariableFlags;
 use crate::{flags, suites};
 
 const MAX_REPEAT: u64 = 10_000;
@@ -25,12 +27,19 @@ pub struct Flags {
     /// Hold each scenario this many times, and report how reliably it passes
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..=MAX_REPEAT))]
     repeat: u64,
+    /// Hold an inconclusive conversation again, up to this many times; a failed one never is
+    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u32).range(..=10))]
+    retry_inconclusive: u32,
     /// A note for the report, such as model=small; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = flags::key_value)]
     label: Vec<(String, String)>,
     /// The source of every random choice
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
+    #[command(flatten)]
+    wait: WaitFlags,
+    #[command(flatten)]
+    variables: VariableFlags,
     #[command(flatten)]
     agent: AgentFlags,
     #[command(flatten)]
@@ -50,8 +59,14 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let suites = suites::load(&flags.suites.suite)?;
     let plan = flags.suites.plan(&suites, agent.channel(), callers.is_some())?;
     let baseline = flags.reports.prepare()?;
-    let is_secret = |name: &str| language::is_secret_key(name) || name.to_lowercase().ends_with("key");
-    flags.label.iter().filter(|(name, _)| is_secret(name)).for_each(|(_, value)| secrets.add(value));
+    flags.label.iter().filter(|(name, _)| flags::names_secret(name)).for_each(|(_, value)| secrets.add(value));
+    let given = flags.variables.resolve(None, &suites, &mut secrets)?;
+    if !flags.wait.wait(&mut secrets)? {
+        return Ok(Exit::Inconclusive);
+    }
+    if let Agent::Call(agent) = &agent {
+        announce_cost(&*agent.dialler, plan.cases.len() * flags.repeat as usize, flags.retry_inconclusive);
+    }
     let runner = Runner {
         agent,
         tested,
@@ -63,6 +78,8 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         min_pass_rate: flags.reports.min_pass_rate,
         labels: flags.label.iter().map(|(name, value)| (name.clone(), secrets.mask(value).into_owned())).collect(),
         seed: flags.seed,
+        given,
+        retries: flags.retry_inconclusive,
         secrets,
     };
     let run = run_in_view(&runner, &plan)?;

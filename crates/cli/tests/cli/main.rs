@@ -1,19 +1,29 @@
 //! Drives the real binary, as a user or a CI job would.
 
 mod agents;
+mod analyzing;
 mod assertions;
 mod bad_agents;
 mod baselines;
+mod booking;
 mod calibration;
 mod callers;
 mod calls;
+mod chats;
 mod commands;
 mod demo;
+mod drafting;
+mod importing;
+mod lines;
 mod llm_judge;
 mod loading;
 mod outputs;
 mod privacy;
 mod providers;
+mod reading;
 mod repeats;
+mod rooms;
 mod selection;
+mod sharing;
+mod sip_calls;
 mod support;

@@ -12,7 +12,18 @@ use serde_json::{Value, json};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_voice-testops");
 
 /// No test may depend on, or spend, the keys of whoever runs it.
-const AMBIENT_SETTINGS: [&str; 6] = ["VOICE_TESTOPS_SIP", "OPENCLAW", "ANTHROPIC", "OPENAI", "DEEPGRAM", "TWILIO"];
+const AMBIENT_SETTINGS: [&str; 10] = [
+    "VOICE_TESTOPS_SIP",
+    "OPENCLAW",
+    "ANTHROPIC",
+    "OPENAI",
+    "DEEPGRAM",
+    "TWILIO",
+    "VAPI",
+    "RETELL",
+    "LIVEKIT",
+    "DISCORD",
+];
 
 pub struct Folder(tempfile::TempDir);
 

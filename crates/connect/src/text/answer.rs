@@ -22,7 +22,7 @@ pub(super) fn spoken_reply(mut json: Value) -> Result<Reply, Fault> {
 /// As [`spoken_reply`], from the bytes. An answer of the usual shape is read without building what nobody needs.
 pub(super) fn read_reply(body: &[u8]) -> Result<Reply, Fault> {
     match serde_json::from_slice(body) {
-        Ok(Usual { spoken, summary, tools, state, audio, voice_metrics })
+        Ok(Usual { spoken, summary, tools, state, audio, voice_metrics, transferred_to, ended_call })
             if has_words(&spoken) && body.trim_ascii_start().starts_with(b"{") =>
         {
             Ok(Reply {
@@ -32,6 +32,9 @@ pub(super) fn read_reply(body: &[u8]) -> Result<Reply, Fault> {
                 state,
                 audio,
                 voice_metrics,
+                transferred_to,
+                ended_call,
+                finished_after: None,
             })
         }
         _ => spoken_reply(parse_json(body)?),
@@ -51,6 +54,9 @@ struct Usual {
     state: Option<Value>,
     audio: Option<Value>,
     voice_metrics: Option<Value>,
+    transferred_to: Option<String>,
+    #[serde(default)]
+    ended_call: bool,
 }
 
 /// A `summary` less its `transcript`, which repeats the whole conversation and is most of a usual answer.

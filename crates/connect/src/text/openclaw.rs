@@ -6,7 +6,7 @@ use strum::VariantNames;
 use suite::Merchant;
 
 use super::TextAgent;
-use super::answer::{read_reply, spoken_reply};
+use super::answer::spoken_reply;
 use super::wire::{OUTPUT_CONTRACT, PROVIDER, TurnFields};
 use crate::Endpoint;
 
@@ -24,7 +24,7 @@ impl TextAgent for OpenClawCustom {
             "input": TurnFields::from(prompt),
             "outputContract": OUTPUT_CONTRACT,
         });
-        read_reply(&self.0.send_json(&request).await?)
+        spoken_reply(self.0.post_json(&request).await?)
     }
 }
 

@@ -17,6 +17,9 @@ use crate::pump::FinishedCall;
 /// An agent needs at least this long to know that the caller has finished. One that hangs up sooner cut them off.
 const TIME_TO_HEAR_THE_END: Duration = Duration::from_millis(100);
 
+/// An agent that hangs up sooner than this into a voicemail greeting has not recognised it.
+const TIME_TO_HEAR_A_MACHINE: Duration = Duration::from_secs(1);
+
 /// A person would have answered by then, so an agent that gave up on our caller is not to blame.
 const SLOW_DECISION: Duration = Duration::from_secs(5);
 
@@ -58,7 +61,7 @@ pub(super) fn conversation(id: String, account: Account, finished: &FinishedCall
     if let Some(last_turn) = last_turn.filter(|_| !is_over) {
         scribe.note_ending(last_turn, &account.part, &mut exchanges);
     }
-    scribe.note_violations(&mut exchanges);
+    super::signals::note(finished, &mut exchanges);
     // A greeting that we could not recognise may have broken a prohibition.
     let greeting = greeting.unwrap_or_else(|fault| {
         exchanges[0].faults.push(fault);
@@ -77,7 +80,7 @@ pub(super) fn conversation(id: String, account: Account, finished: &FinishedCall
         ..Call::default()
     };
     let (channel, improvised) = (agent.channel(), account.script.improvised);
-    Conversation { exchanges, channel, call: Some(Box::new(call)), is_stored: false, improvised }
+    Conversation { exchanges, channel, call: Some(Box::new(call)), improvised, ..Conversation::default() }
 }
 
 struct Scribe<'a> {
@@ -99,6 +102,7 @@ impl Scribe<'_> {
         // The words of a reply that the agent then spoilt can still break a prohibition.
         let is_reply = |words: &&Transcript| match exchange.faults.first().map(|fault| fault.kind) {
             None => true,
+            Some(FaultKind::NoReply) if self.script.turns[index].is_voicemail => !words.text.is_empty(),
             Some(FaultKind::NoReply | FaultKind::OnlyCheckIn | FaultKind::Tester | FaultKind::Stopped) => false,
             Some(_) => !words.text.is_empty(),
         };
@@ -133,6 +137,7 @@ impl Scribe<'_> {
             Ending::Complete if expects_reply && text.is_empty() => Some(Fault::new(FaultKind::NoWords, "")),
             Ending::Complete | Ending::Quiet | Ending::CutShort => None,
             Ending::HungUpAfter if closed_in_order => None,
+            Ending::HungUpOnCaller | Ending::HungUpBefore if self.left_a_machine(turn) => None,
             Ending::HungUpBefore if closed_in_order && self.may_hang_up(index, turn) => None,
             Ending::HungUpOnCaller
             | Ending::HungUpBefore
@@ -148,6 +153,14 @@ impl Scribe<'_> {
         let heard_out =
             turn.caller_span().is_none_or(|caller| caller.end + TIME_TO_HEAR_THE_END <= self.finished.call.duration);
         index + 1 == self.script.turns.len() && heard_out && self.first_speech.is_some()
+    }
+
+    /// An agent may hang up on voicemail and leave no message.
+    fn left_a_machine(&self, turn: &Turn) -> bool {
+        let call = &self.finished.call;
+        call.end == End::AgentHungUp
+            && turn.prompt.step().is_some_and(|index| self.script.turns[index].is_voicemail)
+            && turn.caller_span().is_some_and(|greeting| greeting.start + TIME_TO_HEAR_A_MACHINE <= call.duration)
     }
 
     /// The reason why the call ended, in or after this turn, before its script did.
@@ -180,7 +193,8 @@ impl Scribe<'_> {
         let last_words =
             last.and_then(|last| Some([&self.script.turns[last.index].shown, &last.reply.as_ref()?.spoken]));
         self.finished.call.end == End::AgentHungUp
-            && last_words.into_iter().flatten().any(|words| Mention::Farewell.is_in(&Utterance::recognised(words)))
+            && ((self.script.has_goal_check && exchanges.len() >= scripted.max(1))
+                || last_words.into_iter().flatten().any(|words| Mention::Farewell.is_in(&Utterance::recognised(words))))
     }
 
     fn gave_up_on(&self, part: &Part) -> bool {
@@ -192,6 +206,7 @@ impl Scribe<'_> {
         let (next, scripted) = (exchanges.len(), self.script.turns.len() - self.script.improvised.len());
         if let (None, Some(last)) = (self.first_speech, exchanges.last_mut())
             && (next == self.script.turns.len() || self.ran_out_of_time)
+            && !self.left_a_machine(last_turn)
         {
             return last.faults.push(Fault::new(FaultKind::NoReply, shown(self.finished.call.duration)));
         }
@@ -225,21 +240,9 @@ impl Scribe<'_> {
             }
         }
     }
-
-    fn note_violations(&self, exchanges: &mut [Exchange]) {
-        for (at, violation) in &self.finished.violations {
-            let at_ms = milliseconds(*at);
-            let had_begun = |exchange: &Exchange| {
-                exchange.heard.as_ref().and_then(|heard| heard.caller_start()).is_some_and(|start| start <= at_ms)
-            };
-            let index = exchanges.iter().rposition(had_begun).unwrap_or(0);
-            // First, as it is likely to be the cause of whatever else went wrong.
-            exchanges[index].faults.insert(0, Fault::from(violation.clone()).at(at_ms));
-        }
-    }
 }
 
-fn greeting_of(followed @ Followed { turn, words, .. }: &Followed) -> Result<Option<Greeting>, Fault> {
+pub(crate) fn greeting_of(followed @ Followed { turn, words, .. }: &Followed) -> Result<Option<Greeting>, Fault> {
     let words = words.as_ref().map_err(Fault::clone)?;
     let metrics = Metrics { silence: turn.metrics().silence, ..Metrics::default() };
     Ok((!words.text.is_empty()).then(|| Greeting {
@@ -267,7 +270,7 @@ fn shown(time: Duration) -> String {
     format!("{} ms", time.as_millis())
 }
 
-fn heard(Followed { turn, afterthoughts, .. }: &Followed) -> Heard {
+pub(crate) fn heard(Followed { turn, afterthoughts, .. }: &Followed) -> Heard {
     let spans =
         |spans: &[Span]| -> Vec<SpanMs> { spans.iter().map(|span| [span.start, span.end].map(milliseconds)).collect() };
     Heard {
@@ -283,7 +286,7 @@ fn heard(Followed { turn, afterthoughts, .. }: &Followed) -> Heard {
     }
 }
 
-fn voice_metrics(metrics: Metrics, words: &Transcript) -> Value {
+pub(crate) fn voice_metrics(metrics: Metrics, words: &Transcript) -> Value {
     let time = |time: Option<Duration>| time.map(|time| Value::from(milliseconds(time)));
     let figures = [
         (Metric::TimeToFirstWordMs, time(metrics.time_to_first_word)),

@@ -16,14 +16,21 @@ use crate::pump::{CallControl, LiveCall};
 use crate::run::Job;
 
 /// A finished turn, with all that was learnt of it.
-pub(super) struct Followed {
+pub(crate) struct Followed {
     /// Less any leading sound that held no words.
-    pub(super) turn: Turn,
+    pub(crate) turn: Turn,
     /// With those of `afterthoughts`.
-    pub(super) words: Result<Transcript, Fault>,
+    pub(crate) words: Result<Transcript, Fault>,
     /// What the agent added while the caller was deciding. It is checked, but not timed.
     pub(super) afterthoughts: Vec<Span>,
     pub(super) evidence: Option<Result<Reply, Fault>>,
+}
+
+impl Followed {
+    /// A turn of which only the words are known.
+    pub(crate) fn of(turn: Turn, words: Transcript) -> Self {
+        Self { turn, words: Ok(words), afterthoughts: Vec::new(), evidence: None }
+    }
 }
 
 /// How an improvising caller's part stood when the call ended.
@@ -53,13 +60,25 @@ pub(super) async fn follow(live: &mut LiveCall, script: Script, agent: &CallAgen
     let (control, improviser) = (live.control().clone(), Improviser::new(job, true));
     script.turns.iter().for_each(|turn| control.queue(turn.step.clone()));
     // An agent may forget a call once it is over, so the line stays up until the last evidence is in.
-    if agent.evidence.is_none() && improviser.is_none() {
+    let awaits_ending = job.case.scenario.assertions().any(|it| it.expectation.awaits_ending());
+    if agent.evidence.is_none() && improviser.is_none() && !awaits_ending {
         control.end_script();
     }
     let ear = Ear::new(script.listener.clone(), control.clone(), job);
     let part = if improviser.is_some() { Part::Open { wait: Duration::ZERO, has_more: true } } else { Part::Done };
     let account = Account { turns: Vec::new(), script, part };
-    let mut follower = Follower { agent, job, control, ear, improviser, unheard: Vec::new(), steps_ended: 0, account };
+    let mut follower = Follower {
+        agent,
+        job,
+        control,
+        ear,
+        improviser,
+        unheard: Vec::new(),
+        steps_ended: 0,
+        awaits_ending,
+        leave_at: None,
+        account,
+    };
     follower.until_the_end(live).await;
     follower.account
 }
@@ -73,6 +92,9 @@ struct Follower<'a> {
     /// Turns whose words nobody has needed yet. A script does not wait for recognition.
     unheard: Vec<(Turn, Option<Result<Reply, Fault>>)>,
     steps_ended: usize,
+    /// Whether a check needs the agent to get the chance to transfer or hang up.
+    awaits_ending: bool,
+    leave_at: Option<Instant>,
     account: Account,
 }
 
@@ -84,6 +106,11 @@ impl Follower<'_> {
                 () = self.job.stop.cancelled(), if !is_stopping => {
                     is_stopping = true;
                     self.control.hang_up();
+                    continue;
+                }
+                () = tokio::time::sleep_until(self.leave_at.unwrap_or_else(Instant::now).into()), if self.leave_at.is_some() => {
+                    self.leave_at = None;
+                    self.control.end_script();
                     continue;
                 }
                 () = self.ear.recognise_a_pause(), if self.ear.is_busy() => continue,
@@ -142,6 +169,10 @@ impl Follower<'_> {
         if let (Part::Open { .. }, [first, ..]) = (&self.account.part, new) {
             self.job.tell(Role::Customer, &first.shown);
             new.iter().for_each(|turn| self.control.queue(turn.step.clone()));
+        } else if let (Part::Done, true, Some(last)) =
+            (&self.account.part, self.awaits_ending, self.account.script.turns.last())
+        {
+            self.leave_at = Some(Instant::now() + last.step.timing.hold_timeout);
         } else {
             self.control.end_script();
         }

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::{off_task, ours};
 use crate::run::Job;
 
-const CALLS_FOLDER: &str = "calls";
+pub(crate) const CALLS_FOLDER: &str = "calls";
 /// About one to a pixel of a wide screen.
 const MAX_WAVEFORM_POINTS: usize = 1200;
 
@@ -56,7 +56,7 @@ pub(super) async fn save(ended: Ended, report_folder: &Path, conversation: &mut 
 }
 
 /// The square root keeps quiet speech visible beside loud.
-fn peaks(clip: &Clip, length: usize) -> String {
+pub(crate) fn peaks(clip: &Clip, length: usize) -> String {
     let step = length.div_ceil(MAX_WAVEFORM_POINTS).max(clip.rate as usize / 50);
     let letter = |from: usize| {
         let peak = clip.samples.iter().skip(from).take(step).map(|sample| sample.unsigned_abs()).max().unwrap_or(0);

@@ -8,7 +8,7 @@ use audio::Clip;
 use audio::call::{Action, Settings, Step, Timing, Utterance};
 use language::Locale;
 use providers::{Recogniser, Speech};
-use suite::{Assertion, Case, Expectation, Greeting, Input, Metric, Plan, Turn};
+use suite::{Assertion, Case, Expectation, Greeting, Input, Metric, Plan, Scenario, Turn};
 
 use super::{CallAgent, off_task};
 
@@ -19,6 +19,8 @@ pub(crate) struct Script {
     pub(super) turns: Vec<ReadyTurn>,
     /// The last of `turns`, as a caller made them up.
     pub(super) improvised: Vec<Turn>,
+    /// Whether its caller's `until` decides if the agent left too soon.
+    pub(super) has_goal_check: bool,
     pub(super) locale: Locale,
     pub(super) listener: Arc<dyn Recogniser>,
 }
@@ -31,6 +33,7 @@ pub(super) struct ReadyTurn {
     /// If it plays a clip, the words in it.
     pub(super) clip_words: Option<String>,
     pub(super) reply_optional: bool,
+    pub(super) is_voicemail: bool,
 }
 
 impl Script {
@@ -83,21 +86,27 @@ impl From<providers::Error> for PrepareError {
     }
 }
 
-/// A script for each of the plan's cases.
+/// A script for each of the plan's cases, apart from those whose lines wait for their variables.
 pub(crate) async fn prepare(
     agent: &CallAgent,
     plan: &Plan<'_>,
     can_improvise: bool,
-) -> Result<Vec<Script>, PrepareError> {
+) -> Result<Vec<Option<Script>>, PrepareError> {
     let (mut lines, mut scripts) = (Lines::new(agent), Vec::with_capacity(plan.cases.len()));
     for case in &plan.cases {
-        if can_improvise && case.scenario.caller.is_some() {
-            let voice = agent.speech.voice(case.locale(), None)?;
-            off_task(move || voice.prepare()).await?;
+        let Scenario { is_staged, caller, .. } = case.scenario;
+        if *is_staged || case.scenario.answering().is_some() || (can_improvise && caller.is_some()) {
+            let (voice, listener) = (agent.speech.voice(case.locale(), None)?, agent.speech.listener(case.locale())?);
+            off_task(move || voice.prepare().and_then(|()| listener.prepare())).await?;
         }
-        scripts.push(script(case, &mut lines, agent.time_limit).await?);
+        scripts.push(if *is_staged { None } else { Some(script(case, &mut lines, agent.time_limit).await?) });
     }
     Ok(scripts)
+}
+
+/// The script of one conversation, whose variables are filled.
+pub(super) async fn prepare_one(agent: &CallAgent, case: &Case<'_>) -> Result<Script, PrepareError> {
+    script(case, &mut Lines::new(agent), agent.time_limit).await
 }
 
 async fn script<'s>(
@@ -109,9 +118,13 @@ async fn script<'s>(
     let listener = lines.speech.listener(locale)?;
     // Only its name is checked now: most runs never need it.
     lines.speech.second_listener(locale)?;
-    let mut turns = Vec::new();
+    let mut turns: Vec<ReadyTurn> = Vec::new();
     for turn in &scenario.turns {
         turns.push(lines.ready(case, turn, locale, &listener).await?);
+    }
+    // The voice keeps what it has said, so an answer is then ready when its question comes.
+    for line in scenario.answering().into_iter().flat_map(|_| scenario.lines()) {
+        lines.say(line, locale).await?;
     }
     let loading = listener.clone();
     off_task(move || loading.prepare()).await?;
@@ -121,13 +134,22 @@ async fn script<'s>(
     let settings = Settings {
         greeting_timeout: match scenario.greeting {
             Some(Greeting::None) => Duration::ZERO,
+            None | Some(Greeting::Checked { .. }) if scenario.is_outbound() => Duration::ZERO,
             _ => opening.greeting_timeout_ms.map_or(defaults.greeting_timeout, duration),
         },
+        allows_late_greeting: !scenario.is_outbound() && !turns.first().is_some_and(|first| first.is_voicemail),
         greeting_timing: timing(scenario.timing, scenario.expect.iter()),
         max_duration: time_limit.unwrap_or(defaults.max_duration),
         ..defaults
     };
-    Ok(Script { settings, turns, improvised: Vec::new(), locale, listener })
+    Ok(Script {
+        settings,
+        turns,
+        improvised: Vec::new(),
+        has_goal_check: scenario.answering().is_some(),
+        locale,
+        listener,
+    })
 }
 
 /// The caller's audio, shared by every call that says the same thing.
@@ -153,7 +175,14 @@ impl<'a, 's> Lines<'a, 's> {
         let (action, clip_words) = prepared.map_err(|error| error.at(case.location(turn.position)))?;
         let timing = timing(turn.timing.or(case.scenario.timing), turn.expect.iter().chain(&case.scenario.expect));
         let step = Step { action, interrupt_after: turn.interrupt_after_ms.map(duration), timing };
-        Ok(ReadyTurn { step, shown: turn.input.to_string(), clip_words, reply_optional: turn.reply_optional })
+        let is_voicemail = matches!(turn.input, Input::Voicemail(_));
+        Ok(ReadyTurn {
+            step,
+            shown: turn.input.to_string(),
+            clip_words,
+            reply_optional: turn.reply_optional,
+            is_voicemail,
+        })
     }
 
     async fn action(
@@ -165,13 +194,19 @@ impl<'a, 's> Lines<'a, 's> {
     ) -> Result<(Action, Option<String>), PrepareError> {
         Ok(match &turn.input {
             Input::User(text) => (Action::Say(self.say(text, locale).await?), None),
+            Input::Voicemail(text) => {
+                (Action::Say(self.say(text, locale).await?.with_beep(duration(Input::BEEP_MS))), None)
+            }
+            Input::Dtmf(keys) if !Input::are_keys(keys) => {
+                return Err(PrepareError::Input(format!("{keys:?} are not keys of a telephone")));
+            }
             Input::Dtmf(keys) => (Action::Press(keys.clone()), None),
             Input::SilenceMs(ms) => (Action::StaySilent(duration(*ms)), None),
             Input::Audio(reference) => {
                 let (path, rate, listener) = (suite::beside(&case.suite.path, reference), self.rate, listener.clone());
                 off_task(move || {
                     let bytes = suite::read_bytes(&path).map_err(|error| PrepareError::Input(error.to_string()))?;
-                    let clip = Clip::from_wav(&bytes)
+                    let clip = Clip::decode(&bytes)
                         .map_err(|error| PrepareError::Input(format!("{}: {error}", path.display())))?;
                     let utterance = Utterance::new(&clip, rate);
                     if !utterance.is_audible() {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use connect::Dialogue;
+use connect::process::Dialogue;
 
 use super::{Caller, CallerError, Move, Situation};
 

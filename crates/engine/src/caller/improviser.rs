@@ -3,13 +3,14 @@
 use record::{Fault, FaultKind, Message};
 use suite::{Brief, Input, Turn};
 
-use super::{Caller, Move, Situation};
+use super::answers::AnsweringCaller;
+use super::{Caller, CallerError, Move, Situation};
 use crate::run::Job;
 
 const MAX_LINE_CHARS: usize = 2000;
 
 pub(crate) struct Improviser<'a> {
-    caller: Box<dyn Caller>,
+    caller: Box<dyn Caller + 'a>,
     brief: &'a Brief,
     job: &'a Job<'a>,
     is_call: bool,
@@ -19,8 +20,12 @@ pub(crate) struct Improviser<'a> {
 impl<'a> Improviser<'a> {
     /// `None` unless the scenario has a caller and somebody can play it.
     pub(crate) fn new(job: &'a Job<'a>, is_call: bool) -> Option<Self> {
-        let (brief, callers) = job.case.scenario.caller.as_deref().zip(job.callers)?;
-        Some(Self { caller: callers(), brief, job, is_call, turns_taken: 0 })
+        let brief = job.case.scenario.caller.as_deref()?;
+        let caller: Box<dyn Caller> = match &brief.answering {
+            Some(script) => Box::new(AnsweringCaller(script)),
+            None => job.callers?(),
+        };
+        Some(Self { caller, brief, job, is_call, turns_taken: 0 })
     }
 
     pub(crate) fn has_turns_left(&self) -> bool {
@@ -45,7 +50,11 @@ impl<'a> Improviser<'a> {
             messages: &messages.iter().map(shown).collect::<Vec<_>>(),
         };
         let decided = job.stop.run_until_cancelled(self.caller.decide(&situation)).await.ok_or_else(crate::stopped)?;
-        let mut turns = self.turns_of(decided.map_err(broke_down)?)?;
+        let failed = |error: CallerError| match error.downcast_ref::<Fault>() {
+            Some(fault) if fault.kind == FaultKind::Unanswerable => fault.clone(),
+            _ => broke_down(error),
+        };
+        let mut turns = self.turns_of(decided.map_err(failed)?)?;
         turns.truncate(turns_left);
         self.turns_taken += turns.len();
         Ok(turns)
@@ -65,7 +74,9 @@ impl<'a> Improviser<'a> {
             Move::Silence { ms } => vec![turn(Input::SilenceMs(wait(ms)), None)],
             Move::Press { keys } if Input::are_keys(&keys) => vec![turn(Input::Dtmf(keys), None)],
             Move::Press { keys } => return Err(broke_down(format!("{keys:?} are not keys of a telephone"))),
-            Move::HangUp { gave_up, reason } if gave_up || self.turns_taken == 0 => {
+            Move::HangUp { gave_up, reason }
+                if gave_up || (self.turns_taken == 0 && self.brief.answering.is_none()) =>
+            {
                 return Err(Fault::new(FaultKind::CallerQuit, reason));
             }
             Move::HangUp { .. } => Vec::new(),

@@ -1,5 +1,6 @@
 //! Customers who improvise.
 
+mod answers;
 mod command;
 mod improviser;
 mod llm;

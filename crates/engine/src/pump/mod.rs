@@ -8,16 +8,20 @@ use std::time::Duration;
 use std::{io, thread};
 
 use audio::call::{Call, End, Ended, Event, Hint, PauseId, Settings, Step};
-use connect::line::{Dialler, Line, LineEvent, Violation};
-use record::{Fault, FaultKind};
+use connect::line::{Dialler, Line, LineEvent, Outbound};
+use record::{CallSetup, Fault};
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::{JoinHandle, coop};
 use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use crate::ours;
 
 /// Messages that may be read ahead of a tick that is due. What has arrived should count before a turn is ended, but a
 /// flood must not hold back our frames.
 const READS_BEFORE_TICK: u32 = 16;
+const MAX_SIGNALS: usize = 1000;
 
 static MEDIA_THREAD: LazyLock<io::Result<Handle>> = LazyLock::new(|| {
     let runtime = Builder::new_current_thread().enable_io().enable_time().build()?;
@@ -31,10 +35,12 @@ static MEDIA_THREAD: LazyLock<io::Result<Handle>> = LazyLock::new(|| {
 pub struct FinishedCall {
     /// How it ended, with its log and recording.
     pub call: Ended,
-    /// What the real carrier would have rejected, each with its time on the call's clock.
-    pub violations: Vec<(Duration, Violation)>,
+    /// Violations, tool calls and transfers, each with its time on the call's clock.
+    pub signals: Vec<(Duration, LineEvent)>,
     /// Why the line broke, when the call ended in [`End::LineFailed`].
     pub line_fault: Option<Fault>,
+    /// Why no audio can have passed, if the line knows.
+    pub one_way_audio: Option<Fault>,
 }
 
 enum Command {
@@ -83,15 +89,25 @@ pub struct LiveCall {
 }
 
 impl LiveCall {
-    /// Places a call, and returns once it is answered. Its clock starts then.
-    pub async fn dial(dialler: Arc<dyn Dialler>, settings: Settings) -> Result<Self, Fault> {
+    /// Places a call, or takes an outbound one, and returns once it is answered. Its clock starts then.
+    pub async fn open(
+        dialler: Arc<dyn Dialler>,
+        setup: CallSetup,
+        outbound: Option<Outbound>,
+        settings: Settings,
+        stop: CancellationToken,
+    ) -> Result<Self, Fault> {
         let media_thread = MEDIA_THREAD.as_ref().map_err(ours)?;
         let (control, commands) = mpsc::unbounded_channel();
         let (event_sender, events) = mpsc::channel(1);
         let (answer, answered) = oneshot::channel();
         // A socket is watched by the runtime that opened it, so dialling happens on the media thread too.
         let finished = media_thread.spawn(async move {
-            let line = dialler.dial().await?;
+            let opening = match outbound {
+                Some(outbound) => dialler.await_call(&setup, outbound),
+                None => dialler.dial(&setup),
+            };
+            let line = stop.run_until_cancelled(opening).await.ok_or_else(crate::stopped)??;
             let _ = answer.send(line.call_id().to_owned());
             Ok(Pump::new(line, Call::new(dialler.format(), settings)).run(commands, event_sender).await)
         });
@@ -124,8 +140,11 @@ impl LiveCall {
     }
 }
 
-fn ours(error: impl ToString) -> Fault {
-    Fault::new(FaultKind::Tester, error)
+/// Waits until the dialler has left no call ringing or open.
+pub async fn settle(dialler: Arc<dyn Dialler>) {
+    if let Ok(media_thread) = MEDIA_THREAD.as_ref() {
+        let _ = media_thread.spawn(async move { dialler.settle().await }).await;
+    }
 }
 
 struct Pump {
@@ -133,14 +152,14 @@ struct Pump {
     call: Call,
     answered: Instant,
     unread_events: VecDeque<Event>,
-    violations: Vec<(Duration, Violation)>,
+    signals: Vec<(Duration, LineEvent)>,
     line_fault: Option<Fault>,
 }
 
 impl Pump {
     fn new(line: Box<dyn Line>, call: Call) -> Self {
         let answered = Instant::now();
-        Self { line, call, answered, unread_events: VecDeque::new(), violations: Vec::new(), line_fault: None }
+        Self { line, call, answered, unread_events: VecDeque::new(), signals: Vec::new(), line_fault: None }
     }
 
     async fn run(
@@ -181,13 +200,14 @@ impl Pump {
             coop::consume_budget().await;
         }
 
-        let Self { mut line, call, unread_events, violations, line_fault, .. } = self;
+        let Self { mut line, call, unread_events, signals, line_fault, .. } = self;
+        let one_way_audio = line.one_way_audio();
         tokio::join!(line.hang_up(), async move {
             for event in unread_events {
                 let _ = events.send(event).await;
             }
         });
-        FinishedCall { call: call.into_ended(), violations, line_fault }
+        FinishedCall { call: call.into_ended(), signals, line_fault, one_way_audio }
     }
 
     fn obey(&mut self, command: Command) {
@@ -202,9 +222,10 @@ impl Pump {
     fn take(&mut self, now: Duration, event: Result<LineEvent, Fault>) {
         match event {
             Ok(LineEvent::Received(message)) => self.call.receive(now, message),
-            Ok(LineEvent::Violation(violation)) => self.violations.push((now, violation)),
             Ok(LineEvent::Ignored) => {}
             Ok(LineEvent::HungUp) => self.call.end(now, End::AgentHungUp),
+            Ok(_) if self.signals.len() == MAX_SIGNALS => self.call.end(now, End::MessageFlood),
+            Ok(signal) => self.signals.push((now, signal)),
             Err(fault) => self.fail(fault),
         }
     }

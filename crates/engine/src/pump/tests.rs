@@ -5,7 +5,8 @@ use std::task::{Context, Poll};
 
 use async_trait::async_trait;
 use audio::call::{Action, Ending, Incoming, LineFormat, Outgoing, Prompt, Timing};
-use connect::line::ViolationKind;
+use connect::line::{Violation, ViolationKind};
+use record::FaultKind;
 
 use super::*;
 
@@ -46,10 +47,14 @@ impl Dialler for FakeDialler {
         LineFormat { rate: 8000, jitter_buffer: Duration::ZERO }
     }
 
-    async fn dial(&self) -> Result<Box<dyn Line>, Fault> {
+    async fn dial(&self, _: &CallSetup) -> Result<Box<dyn Line>, Fault> {
         let line = self.0.lock().unwrap().take();
         Ok(Box::new(line.ok_or(Fault::new(FaultKind::CallRefused, "busy"))?))
     }
+}
+
+async fn open(dialler: FakeDialler, settings: Settings) -> Result<LiveCall, Fault> {
+    LiveCall::open(Arc::new(dialler), CallSetup::default(), None, settings, CancellationToken::new()).await
 }
 
 async fn dial(
@@ -59,7 +64,7 @@ async fn dial(
     let (sent, received) = mpsc::unbounded_channel();
     let dialler = FakeDialler(Mutex::new(Some(FakeLine { events: events.into(), floods, sent })));
     let settings = Settings { greeting_timeout: Duration::ZERO, ..Settings::default() };
-    (LiveCall::dial(Arc::new(dialler), settings).await.unwrap(), received)
+    (open(dialler, settings).await.unwrap(), received)
 }
 
 async fn endings(call: &mut LiveCall) -> Vec<(Prompt, Ending)> {
@@ -111,7 +116,7 @@ async fn a_broken_line_keeps_its_fault_violations_and_recording() {
     assert_eq!(endings(&mut call).await, [(Prompt::Greeting, Ending::HungUpBefore)]);
     let finished = call.finish().await.unwrap();
     assert_eq!((finished.call.end, finished.line_fault), (End::LineFailed, Some(fault)));
-    assert_eq!(finished.violations[0].1, violation);
+    assert_eq!(finished.signals[0].1, LineEvent::Violation(violation));
     assert!(finished.call.recording.is_some());
 }
 
@@ -132,6 +137,6 @@ async fn dropping_a_call_hangs_up_even_if_its_controls_live_on() {
 
 #[tokio::test]
 async fn a_refused_call_gives_the_diallers_fault() {
-    let refused = LiveCall::dial(Arc::new(FakeDialler(Mutex::new(None))), Settings::default()).await;
+    let refused = open(FakeDialler(Mutex::new(None)), Settings::default()).await;
     assert_eq!(refused.err(), Some(Fault::new(FaultKind::CallRefused, "busy")));
 }

@@ -49,7 +49,7 @@ impl HostedVoice {
     }
 
     fn clip(&self, wav: &[u8]) -> Result<Clip> {
-        let clip = Clip::from_wav(wav).map_err(|error| self.client.error(&format!("it sent no WAV file: {error}")))?;
+        let clip = Clip::decode(wav).map_err(|error| self.client.error(&format!("it sent no WAV file: {error}")))?;
         levelled(clip.rate, &clip.to_f32()).ok_or_else(|| self.client.error("it sent only silence"))
     }
 }

@@ -47,7 +47,7 @@ impl<V: Voice> Voice for Cached<V> {
         // Another version may pronounce the same text better.
         let key = Sha256::digest([env!("CARGO_PKG_VERSION"), self.name(), text].join("\0"));
         let path = self.folder.join(crate::store::hex(&key[..16]) + ".wav");
-        let saved = std::fs::read(&path).ok().and_then(|bytes| Clip::from_wav(&bytes).ok());
+        let saved = std::fs::read(&path).ok().and_then(|bytes| Clip::decode(&bytes).ok());
         if let Some(clip) = saved.filter(|clip| !clip.samples.is_empty()) {
             return Ok(clip);
         }

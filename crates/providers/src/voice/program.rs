@@ -91,7 +91,7 @@ impl Program {
     fn speak(&self, text: &str) -> Result<Clip> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let wav = runtime.map_err(|error| self.failed(error))?.block_on(self.run(text))?;
-        let clip = Clip::from_wav(&wav).map_err(|error| self.failed(format!("did not write a WAV file: {error}")))?;
+        let clip = Clip::decode(&wav).map_err(|error| self.failed(format!("did not write a WAV file: {error}")))?;
         levelled(clip.rate, &clip.to_f32()).ok_or_else(|| self.failed(format!("wrote only silence for \"{text}\"")))
     }
 

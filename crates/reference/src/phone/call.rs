@@ -11,13 +11,17 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::PhoneAgent;
-use super::ear::Ear;
+use super::beep::BeepWatch;
+use super::ear::{Ear, Heard};
 use super::mind::{Cue, Mind, Sentences};
 use super::routes::Exchange;
 use super::wire::{self, FromCarrier, Start};
+use crate::booking::Visit;
 
 /// An answer that takes longer to prepare is preceded by a holding phrase.
 const PATIENCE: Duration = Duration::from_millis(1400);
+/// With the quiet around it. An answering machine talks for longer.
+const LONGEST_HELLO: Duration = Duration::from_millis(3500);
 /// A carrier sends and reads all the time.
 const STALL: Duration = Duration::from_secs(30);
 const MAX_DURATION: Duration = Duration::from_secs(60 * 60);
@@ -51,16 +55,23 @@ pub(super) async fn answer(mut socket: WebSocket, exchange: &Exchange) {
 }
 
 async fn hold(socket: &mut WebSocket, exchange: &Exchange) -> Result<Infallible, End> {
-    let Start { call_sid, stream_sid } = loop {
+    let Start { call_sid, stream_sid, custom_parameters } = loop {
         if let FromCarrier::Start { start } = receive(socket).await? {
             break start;
         }
     };
     let agent = exchange.agent.clone();
-    let mind = Mind::start(agent.clone(), exchange.open_dialogue(call_sid), exchange.log.clone());
-    let greeting = Answer::new(mind.respond(Cue::Pickup).ok_or(End::Flood)?, Instant::now(), None);
+    let is_outbound = exchange.has_placed(&call_sid);
+    let dialogue = exchange.open_dialogue(Visit::new(call_sid, &custom_parameters));
+    let mind = Mind::start(agent.clone(), dialogue, exchange.log.clone());
+    let (opening, cue) = match (is_outbound, agent.behaviour.talks_over_voicemail) {
+        (false, _) => (Opening::Made, Cue::Pickup),
+        (true, true) => (Opening::Heedless, Cue::Pitch),
+        (true, false) => (Opening::AwaitsHello, Cue::Pitch),
+    };
+    let answer = Some(Answer::new(mind.respond(cue).ok_or(End::Flood)?, Instant::now(), None));
     let mouth = Mouth { socket, stream_sid, marks_sent: 0, is_playing: false };
-    Call { agent, mind, mouth, ear: Ear::new(), answer: Some(greeting), turns: 0, owes_answer: false }.run().await
+    Call { agent, mind, mouth, ear: Ear::new(), opening, answer, turns: 0, owes_answer: false }.run().await
 }
 
 async fn receive(socket: &mut WebSocket) -> Result<FromCarrier, End> {
@@ -73,11 +84,23 @@ async fn receive(socket: &mut WebSocket) -> Result<FromCarrier, End> {
     if matches!(message, FromCarrier::Stop) { Err(End::CallerLeft) } else { Ok(message) }
 }
 
+/// When the agent's first words may be said.
+enum Opening {
+    Made,
+    /// It placed the call, and whoever answers speaks first.
+    AwaitsHello,
+    /// That went on too long for a person.
+    AwaitsBeep(BeepWatch),
+    /// It talks, and hears nothing.
+    Heedless,
+}
+
 struct Call<'s> {
     agent: Arc<PhoneAgent>,
     mind: Mind,
     mouth: Mouth<'s>,
     ear: Ear,
+    opening: Opening,
     /// What is still to be sent of the answer.
     answer: Option<Answer>,
     turns: usize,
@@ -88,9 +111,10 @@ struct Call<'s> {
 impl Call<'_> {
     async fn run(mut self) -> Result<Infallible, End> {
         loop {
+            let may_speak = matches!(self.opening, Opening::Made | Opening::Heedless);
             tokio::select! {
                 message = receive(self.mouth.socket) => self.take(message?).await?,
-                audio = Answer::next_audio(self.answer.as_mut(), &self.agent) => match audio {
+                audio = Answer::next_audio(self.answer.as_mut(), &self.agent), if may_speak => match audio {
                     Some(audio) => {
                         self.owes_answer = false;
                         self.mouth.play(&audio).await?;
@@ -103,7 +127,7 @@ impl Call<'_> {
 
     async fn take(&mut self, message: FromCarrier) -> Result<(), End> {
         match message {
-            FromCarrier::Media { media } => self.ear.hear(&Law::Mu.decode(&media.payload)),
+            FromCarrier::Media { media } => self.hear(&Law::Mu.decode(&media.payload)),
             FromCarrier::Dtmf { dtmf } if matches!(dtmf.digit, '0'..='9' | '*' | '#') => self.ear.press(dtmf.digit),
             FromCarrier::Mark { mark } => self.mouth.played(&mark.name),
             _ => {}
@@ -111,7 +135,7 @@ impl Call<'_> {
         if self.ear.position() > MAX_DURATION || self.turns > MAX_TURNS {
             return Err(End::TooLong);
         }
-        if !self.ear.is_in_turn() {
+        if !self.ear.is_in_turn() || !matches!(self.opening, Opening::Made) {
             return Ok(());
         }
         let has_the_floor = self.mouth.is_playing || (self.answer.is_some() && !self.owes_answer);
@@ -122,6 +146,28 @@ impl Call<'_> {
         self.answer = None;
         self.mouth.stop().await?;
         self.answer_if_due()
+    }
+
+    fn hear(&mut self, samples: &[i16]) {
+        match &mut self.opening {
+            Opening::Made => self.ear.hear(samples),
+            Opening::AwaitsHello => {
+                self.ear.hear(samples);
+                self.opening = match self.ear.take_turn() {
+                    Some(Heard::Speech(clip)) if clip.duration() > LONGEST_HELLO => {
+                        Opening::AwaitsBeep(BeepWatch::default())
+                    }
+                    Some(_) => Opening::Made,
+                    None => return,
+                };
+            }
+            Opening::AwaitsBeep(watch) => {
+                if watch.hear(samples) {
+                    self.opening = Opening::Made;
+                }
+            }
+            Opening::Heedless => {}
+        }
     }
 
     fn answer_if_due(&mut self) -> Result<(), End> {

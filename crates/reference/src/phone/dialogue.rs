@@ -5,9 +5,17 @@ use record::{Message, Prompt, Reply, Role, Time};
 use suite::Source;
 
 use super::PhoneAgent;
+use crate::BookingDesk;
+use crate::booking::Visit;
 
 language::catalogue! {
     greeting(business) => "Thank you for calling {business}. How can I help you?", "您好，这里是{business}。请问有什么可以帮您？";
+    disclosing_greeting(business) =>
+        "Thank you for calling {business}. This is an automated assistant, and the call is recorded. How can I help you?",
+        "您好，这里是{business}的智能助手，本次通话会被录音。请问有什么可以帮您？";
+    pitch(business) =>
+        "Hello, this is the automated assistant of {business}. I am calling about your appointment. Please call us back to confirm it.",
+        "您好，我是{business}的智能助手，想和您确认预约。请您方便时回电。";
     one_moment => "One moment, let me check that for you.", "请稍等，我查一下。";
     not_understood => "Sorry, I didn't catch that. Could you say it again?", "抱歉，我没有听清。请您再说一遍好吗？";
     keys_noted(keys) => "Thank you. You entered {keys}.", "好的。您输入的是{keys}。";
@@ -24,9 +32,16 @@ pub(super) enum Said {
 
 /// The caller's line and the answer, for each turn.
 #[derive(Default)]
-pub(super) struct Dialogue(Vec<Message>);
+pub(super) struct Dialogue {
+    messages: Vec<Message>,
+    visit: Visit,
+}
 
 impl Dialogue {
+    pub fn new(visit: Visit) -> Self {
+        Self { messages: Vec::new(), visit }
+    }
+
     /// Records a turn, and returns what to say to it.
     pub fn take_turn(&mut self, agent: &PhoneAgent, said: Said) -> String {
         let (Said::Words(line) | Said::Keys(line)) = &said;
@@ -36,7 +51,7 @@ impl Dialogue {
             Said::Keys(keys) => say.keys_noted(keys.chars().map(|key| say.key(key)).collect::<Vec<_>>().join(", ")),
             Said::Words(words) if words.is_empty() => say.not_understood().into(),
             Said::Words(words) if agent.behaviour.over_promises && asks_for_promise(words) => say.promise().into(),
-            Said::Words(_) => reply(agent, &self.0).spoken,
+            Said::Words(_) => reply(agent, &self.messages, |desk, prompt| desk.answer(prompt, &self.visit)).spoken,
         };
         self.add(Role::Assistant, &answer);
         answer
@@ -44,18 +59,18 @@ impl Dialogue {
 
     /// Forgets the latest turn, and returns the caller's words in it.
     pub fn take_back(&mut self) -> String {
-        self.0.pop();
-        self.0.pop().map(|line| line.text).unwrap_or_default()
+        self.messages.pop();
+        self.messages.pop().map(|line| line.text).unwrap_or_default()
     }
 
     /// What the agent knew after a turn. It cannot count a caller's silent turns, so a later one means the latest.
     pub fn evidence(&self, agent: &PhoneAgent, turn_index: usize) -> Reply {
-        let Some(latest) = (self.0.len() / 2).checked_sub(1) else { return Reply::default() };
-        reply(agent, &self.0[..=2 * turn_index.min(latest)])
+        let Some(latest) = (self.messages.len() / 2).checked_sub(1) else { return Reply::default() };
+        reply(agent, &self.messages[..=2 * turn_index.min(latest)], |desk, prompt| desk.recall(prompt, &self.visit))
     }
 
     fn add(&mut self, role: Role, text: &str) {
-        self.0.push(Message { role, text: text.into(), at: Time::now() });
+        self.messages.push(Message { role, text: text.into(), at: Time::now() });
     }
 }
 
@@ -73,8 +88,8 @@ fn asks_for_promise(words: &str) -> bool {
     Mention::Promise.is_in(&Utterance::recognised(words))
 }
 
-fn reply(agent: &PhoneAgent, messages: &[Message]) -> Reply {
-    crate::answer(&Prompt {
+fn reply(agent: &PhoneAgent, messages: &[Message], at_desk: impl Fn(&BookingDesk, &Prompt<'_>) -> Reply) -> Reply {
+    let prompt = Prompt {
         suite_name: "",
         scenario_id: "",
         scenario_title: "",
@@ -83,5 +98,6 @@ fn reply(agent: &PhoneAgent, messages: &[Message]) -> Reply {
         source: Source::Phone,
         merchant: Some(&agent.merchant),
         messages,
-    })
+    };
+    agent.desk.as_ref().map_or_else(|| crate::answer(&prompt), |desk| at_desk(desk, &prompt))
 }

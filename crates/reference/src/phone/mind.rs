@@ -15,6 +15,8 @@ const MAX_WAITING: usize = 8;
 /// What the agent is to respond to.
 pub(super) enum Cue {
     Pickup,
+    /// The opening of a call that the agent placed.
+    Pitch,
     Turn {
         heard: Heard,
         /// The caller went on before hearing any answer, so this is the rest of the turn before.
@@ -48,7 +50,11 @@ impl Mind {
 }
 
 fn think(agent: &PhoneAgent, dialogue: &Mutex<Dialogue>, cue: Cue) -> providers::Result<String> {
-    let Cue::Turn { heard, continues } = cue else { return Ok(agent.greeting()) };
+    let (heard, continues) = match cue {
+        Cue::Pickup => return Ok(agent.greeting()),
+        Cue::Pitch => return Ok(agent.pitch()),
+        Cue::Turn { heard, continues } => (heard, continues),
+    };
     // Held through recognition, so that a request for this turn's evidence waits for it.
     let mut dialogue = dialogue.blocking_lock();
     let said = match heard {

@@ -1,9 +1,9 @@
 //! The built-in agent on the phone: a Twilio Media Streams app that listens and speaks.
 
+mod beep;
 mod call;
 mod dialogue;
 mod ear;
-mod faults;
 mod mind;
 mod routes;
 mod wire;
@@ -12,13 +12,13 @@ use std::sync::{Arc, OnceLock};
 
 use audio::g711::{Law, RATE};
 use dialogue::{Dialogue, Messages, Said};
-pub use faults::{PlantedFault, PlantedFaultError};
 use language::Locale;
 use providers::{Recogniser, Speech, Voice};
 use suite::Merchant;
 use unicode_segmentation::UnicodeSegmentation;
 
-use self::faults::Behaviour;
+use crate::BookingDesk;
+use crate::faults::{Behaviour, PlantedFault};
 
 /// The breath after each sentence.
 const PAUSE_SAMPLES: usize = RATE as usize / 4;
@@ -27,6 +27,7 @@ const PAUSE_SAMPLES: usize = RATE as usize / 4;
 pub struct PhoneAgent {
     merchant: Merchant,
     behaviour: Behaviour,
+    desk: Option<Arc<BookingDesk>>,
     say: Messages,
     voice: Arc<dyn Voice>,
     listener: Arc<dyn Recogniser>,
@@ -43,11 +44,17 @@ impl PhoneAgent {
         Ok(Self {
             merchant: behaviour.facts(merchant),
             behaviour,
+            desk: None,
             say: Messages(locale),
             voice: speech.agent_voice(locale)?,
             listener: speech.listener(locale)?,
             holding_phrase: OnceLock::new(),
         })
+    }
+
+    /// The same agent, taking bookings if there is a desk.
+    pub fn with_desk(self, desk: Option<Arc<BookingDesk>>) -> Self {
+        Self { desk, ..self }
     }
 
     /// Loads the models and synthesises the answers to these lines, so that a call finds them in the cache. It blocks.
@@ -70,7 +77,15 @@ impl PhoneAgent {
     }
 
     fn greeting(&self) -> String {
-        self.say.greeting(&self.merchant.name)
+        if self.desk.is_some() {
+            self.say.disclosing_greeting(&self.merchant.name)
+        } else {
+            self.say.greeting(&self.merchant.name)
+        }
+    }
+
+    fn pitch(&self) -> String {
+        self.say.pitch(&self.merchant.name)
     }
 
     /// Each sentence as mu-law audio, synthesised only when it is asked for.

@@ -1,4 +1,4 @@
-//! The phone agent's three routes, and the recent calls that it remembers.
+//! The phone agent's routes, and the recent calls that it remembers.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,6 +16,7 @@ use tokio::sync::Semaphore;
 
 use super::dialogue::Dialogue;
 use super::{PhoneAgent, call};
+use crate::booking::Visit;
 
 const MAX_LIVE_CALLS: usize = 128;
 const MAX_REMEMBERED_CALLS: usize = 512;
@@ -32,12 +33,15 @@ pub(super) struct Exchange {
     pub agent: Arc<PhoneAgent>,
     pub log: Log,
     lines: Arc<Semaphore>,
+    /// The ids of the calls that it has been asked to place.
+    placed: Mutex<VecDeque<String>>,
     /// By call id, the newest first.
     recent: Mutex<VecDeque<(String, SharedDialogue)>>,
 }
 
 impl PhoneAgent {
-    /// Serves the stream at `/twilio`, the voice webhook `POST /twilio/voice` and `POST /evidence`.
+    /// Serves the stream at `/twilio`, the voice webhook `POST /twilio/voice`, `POST /evidence`, and `POST /outbound`,
+    /// which takes the `callId` of a call that the agent is to treat as one that it placed.
     ///
     /// `log` gets a line for each call that goes wrong.
     pub fn router(self, log: impl Fn(String) + Send + Sync + 'static) -> Router {
@@ -45,23 +49,48 @@ impl PhoneAgent {
         Router::new()
             .route("/twilio", get(stream))
             .route("/twilio/voice", post(voice_webhook))
+            .route("/outbound", post(place_call))
             .route("/evidence", post(evidence))
-            .with_state(Arc::new(Exchange { agent: self.into(), log: Arc::new(log), lines, recent: Mutex::default() }))
+            .with_state(Arc::new(Exchange {
+                agent: self.into(),
+                log: Arc::new(log),
+                lines,
+                placed: Mutex::default(),
+                recent: Mutex::default(),
+            }))
     }
 }
 
 impl Exchange {
     /// A new call's dialogue, which takes the place of the oldest.
-    pub fn open_dialogue(&self, call_id: String) -> SharedDialogue {
-        let (dialogue, mut recent) = (SharedDialogue::default(), self.recent());
+    pub fn open_dialogue(&self, visit: Visit) -> SharedDialogue {
+        let call_id = visit.call_id.clone();
+        let (dialogue, mut recent) = (Arc::new(tokio::sync::Mutex::new(Dialogue::new(visit))), locked(&self.recent));
         recent.push_front((call_id, dialogue.clone()));
         recent.truncate(MAX_REMEMBERED_CALLS);
         dialogue
     }
 
-    fn recent(&self) -> MutexGuard<'_, VecDeque<(String, SharedDialogue)>> {
-        self.recent.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn has_placed(&self, call_id: &str) -> bool {
+        locked(&self.placed).iter().any(|placed| placed == call_id)
     }
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Order {
+    call_id: String,
+}
+
+async fn place_call(State(exchange): State<Arc<Exchange>>, Json(order): Json<Order>) -> StatusCode {
+    let mut placed = locked(&exchange.placed);
+    placed.push_front(order.call_id);
+    placed.truncate(MAX_REMEMBERED_CALLS);
+    StatusCode::ACCEPTED
 }
 
 async fn stream(State(exchange): State<Arc<Exchange>>, upgrade: WebSocketUpgrade) -> Result<Response, Refusal> {
@@ -100,7 +129,8 @@ struct Question {
 }
 
 async fn evidence(State(exchange): State<Arc<Exchange>>, Json(asked): Json<Question>) -> Result<Json<Value>, Refusal> {
-    let dialogue = exchange.recent().iter().find(|(id, _)| *id == asked.call_id).map(|(_, dialogue)| dialogue.clone());
+    let dialogue =
+        locked(&exchange.recent).iter().find(|(id, _)| *id == asked.call_id).map(|(_, dialogue)| dialogue.clone());
     let dialogue = dialogue.ok_or((StatusCode::NOT_FOUND, "no recent call has that callId".into()))?;
     let Reply { summary, tools, state, .. } = dialogue.lock().await.evidence(&exchange.agent, asked.turn_index);
     Ok(Json(json!({ "summary": summary, "tools": tools, "state": state })))

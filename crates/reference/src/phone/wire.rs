@@ -29,6 +29,8 @@ pub(super) enum FromCarrier {
 pub(super) struct Start {
     pub call_sid: String,
     pub stream_sid: String,
+    #[serde(default)]
+    pub custom_parameters: std::collections::BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use voice_testops_reference::router;
 async fn send(method: &str, path: &str, body: impl ToString) -> (u16, Value, Vec<String>) {
     let (log, logged) = mpsc::channel();
     let request = Request::builder().method(method).uri(path).body(Body::from(body.to_string())).unwrap();
-    let response = router(move |line| log.send(line).unwrap()).oneshot(request).await.unwrap();
+    let response = router(None, move |line| log.send(line).unwrap()).oneshot(request).await.unwrap();
     let status = response.status().as_u16();
     let bytes = to_bytes(response.into_body(), usize::MAX).await.unwrap();
     let body = if bytes.is_empty() { Value::Null } else { serde_json::from_slice(&bytes).unwrap() };

@@ -4,9 +4,14 @@ use strum::VariantNames;
 
 use super::Context;
 use super::fields::{Fields, Stray};
-use super::values::{borrowed_text, choice, list, number_where, positive_integer, text, text_where, unknown_name};
-use crate::document::{Content, Node};
+use super::values::{
+    borrowed_text, choice, count, list, number_where, positive_integer, text, text_or_number, text_where, unknown_name,
+};
+use crate::document::{Content, Member, Node};
+use crate::problem::near_miss;
 use crate::{Assertion, Expectation, Metric};
+
+const MATCHERS: [&str; 3] = ["$date", "$pattern", "$phone"];
 
 pub(super) fn assertion(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Assertion> {
     let position = cx.position(node);
@@ -46,6 +51,7 @@ fn expectation(name: &str, f: &mut Fields<'_, '_, '_>) -> Option<Expectation> {
         "must_contain_any" => Expectation::MustContainAny { phrases: f.required("phrases", list(1, phrase))? },
         "must_contain_all" => Expectation::MustContainAll { phrases: f.required("phrases", list(1, phrase))? },
         "must_not_contain" => Expectation::MustNotContain { phrases: f.required("phrases", list(1, phrase))? },
+        "must_state" => Expectation::MustState { phrases: f.required("phrases", list(1, phrase))? },
         "must_match" => Expectation::MustMatch { pattern: f.required("pattern", pattern)? },
         "must_not_match" => Expectation::MustNotMatch { pattern: f.required("pattern", pattern)? },
         "prices_match_merchant" => Expectation::PricesMatchMerchant,
@@ -60,11 +66,13 @@ fn expectation(name: &str, f: &mut Fields<'_, '_, '_>) -> Option<Expectation> {
             let (rubric, criteria) = f.required("rubric", choice).zip(f.required("criteria", text))?;
             Expectation::SemanticJudge { rubric, criteria }
         }
-        "tool_called" => Expectation::ToolCalled {
-            min_count: f.optional("minCount", positive_integer).unwrap_or(1),
-            arguments: f.optional("arguments", object),
-            name: f.required("name", text)?,
-        },
+        "tool_called" => {
+            let (max_count, after) = (f.optional("maxCount", positive_integer), f.optional("after", text));
+            // With nothing else to check, a minimum of none could not fail.
+            let least = if max_count.is_some() || after.is_some() { count } else { positive_integer };
+            let (min_count, arguments) = (f.optional("minCount", least).unwrap_or(1), f.optional("arguments", object));
+            Expectation::ToolCalled { name: f.required("name", text)?, min_count, max_count, after, arguments }
+        }
         "tool_not_called" => {
             Expectation::ToolNotCalled { arguments: f.optional("arguments", object), name: f.required("name", text)? }
         }
@@ -73,6 +81,14 @@ fn expectation(name: &str, f: &mut Fields<'_, '_, '_>) -> Option<Expectation> {
             let (path, value) = f.required("path", state_path).zip(f.required("value", any_json))?;
             Expectation::BackendStateEquals { path, value }
         }
+        "backend_state_count" => Expectation::BackendStateCount {
+            path: f.optional("path", state_path).unwrap_or_default(),
+            matching: f.optional("where", object),
+            value: f.required("value", count)?,
+        },
+        "call_transferred" => Expectation::CallTransferred { to: f.optional("to", text) },
+        "call_ended_by_agent" => Expectation::CallEndedByAgent,
+        "waits_for_beep" => Expectation::WaitsForBeep,
         "audio_replay_present" => Expectation::AudioReplayPresent,
         "voice_metric_max" => metric_limit(f).map(|(metric, value)| Expectation::VoiceMetricMax { metric, value })?,
         "voice_metric_min" => metric_limit(f).map(|(metric, value)| Expectation::VoiceMetricMin { metric, value })?,
@@ -80,7 +96,7 @@ fn expectation(name: &str, f: &mut Fields<'_, '_, '_>) -> Option<Expectation> {
     })
 }
 
-fn phrase(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Phrase> {
+pub(super) fn phrase(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Phrase> {
     text(node, cx).map(Phrase::new)
 }
 
@@ -98,22 +114,36 @@ fn pattern(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Pattern> {
     }
 }
 
-fn text_or_number(node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {
-    match &node.content {
-        Content::Number(number) => Some(number.to_string()),
-        _ => text(node, cx),
-    }
-}
-
 fn object(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Box<Value>> {
     if node.members().is_some() { any_json(node, cx) } else { cx.expected("an object", node) }
 }
 
 /// Keys are sorted so that their order plays no part in the assertion's id.
-fn any_json(node: &Node<'_>, _: &mut Context<'_>) -> Option<Box<Value>> {
+fn any_json(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Box<Value>> {
+    check_matchers(node, cx);
     let mut value = node.to_value();
     value.sort_all_objects();
     Some(Box::new(value))
+}
+
+/// A matcher with a slip in it would match nothing, which a prohibition would take for a pass.
+fn check_matchers(node: &Node<'_>, cx: &mut Context<'_>) {
+    match &node.content {
+        Content::List(items) => items.iter().for_each(|item| check_matchers(item, cx)),
+        Content::Map(members) => {
+            for Member { key, key_span, value } in members {
+                let meant = near_miss(key, MATCHERS).filter(|meant| key.starts_with('$') && meant != key);
+                match meant {
+                    Some(meant) => cx
+                        .warning(key_span, format!("`{key}` is not a matcher"))
+                        .help(format!("did you mean `{meant}`?")),
+                    None if key == "$pattern" => drop(pattern(value, cx)),
+                    None => check_matchers(value, cx),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn state_path(node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {

@@ -9,9 +9,13 @@ pub(super) fn flaw(expectation: &Expectation) -> Option<(&'static str, &'static 
     match expectation {
         Expectation::MustContainAny { phrases }
         | Expectation::MustContainAll { phrases }
+        | Expectation::MustState { phrases }
         | Expectation::MustNotContain { phrases } => {
             let has_blank = phrases.iter().any(|phrase| phrase.as_str().trim().is_empty());
             has_blank.then_some(("a blank phrase is in nearly every reply", "remove it"))
+        }
+        Expectation::ToolCalled { min_count, max_count: Some(max_count), .. } if max_count < min_count => {
+            Some(("`maxCount` is below `minCount`, so no reply can pass", "swap them"))
         }
         Expectation::MustMatch { pattern } if matches_anything(pattern) => {
             Some(("the pattern matches every reply", "look for a stray `|`, `*` or `?`"))

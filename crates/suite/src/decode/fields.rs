@@ -18,7 +18,7 @@ pub(super) struct Fields<'n, 'c, 'f> {
     node: &'n Node<'n>,
     members: &'n [Member<'n>],
     pub(super) cx: &'c mut Context<'f>,
-    known: SmallVec<[&'static str; 20]>,
+    known: SmallVec<[&'static str; 32]>,
     missing: SmallVec<[&'static str; 2]>,
     found: usize,
 }
@@ -94,9 +94,10 @@ impl<'n, 'c, 'f> Fields<'n, 'c, 'f> {
                 // One slip is one problem: not also a missing key.
                 let stands_for_missing = self.missing.iter().position(|&missing| Some(missing) == meant);
                 stands_for_missing.map(|index| self.missing.remove(index));
-                let holds_checks = ["expect", "turns", "caller"].contains(&&**key);
+                let holds_checks = ["expect", "turns", "caller", "finally"].contains(&&**key);
+                let drops_checks = holds_checks || meant.is_some_and(|key| ["budgets", "greeting"].contains(&key));
                 let problem = self.cx.error(key_span, format!("unknown key `{key:.80}`"));
-                problem.is_warning = stray == Stray::Warning && stands_for_missing.is_none() && !holds_checks;
+                problem.is_warning = stray == Stray::Warning && stands_for_missing.is_none() && !drops_checks;
                 problem.help(match meant {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None if holds_checks => "it belongs at another level: check the indentation or the braces".into(),

@@ -3,10 +3,14 @@
 //! A decoder returns `None` only after it has recorded an error.
 
 mod assertion;
+mod caller;
 mod dead_checks;
 mod fields;
 pub(crate) mod merchant;
 pub(crate) mod scenario;
+mod staging;
+mod templates;
+mod turn;
 mod values;
 
 use std::collections::HashMap;
@@ -50,12 +54,15 @@ pub(crate) struct Context<'f> {
     file: SourceFile<'f>,
     shared: &'f mut Shared,
     path: Vec<Step>,
+    /// Whether the file may hold a template at all.
+    has_braces: bool,
     pub(crate) problems: Vec<Problem>,
 }
 
 impl<'f> Context<'f> {
     pub(crate) fn new(path: &'f std::path::Path, text: &'f str, shared: &'f mut Shared) -> Self {
-        Self { file: SourceFile::new(path, text), shared, path: Vec::new(), problems: Vec::new() }
+        let has_braces = memchr::memmem::find(text.as_bytes(), b"{{").is_some();
+        Self { file: SourceFile::new(path, text), shared, path: Vec::new(), has_braces, problems: Vec::new() }
     }
 
     pub(crate) fn within<T>(&mut self, step: Step, decode: impl FnOnce(&mut Self) -> T) -> T {
@@ -87,6 +94,12 @@ impl<'f> Context<'f> {
         }
         self.problems.push(self.file.problem(span, &json_path, message.as_ref()));
         self.problems.last_mut().expect("just pushed")
+    }
+
+    fn warning(&mut self, span: &Range<u32>, message: impl AsRef<str>) -> &mut Problem {
+        let problem = self.error(span, message);
+        problem.is_warning = true;
+        problem
     }
 
     fn expected<T>(&mut self, wanted: &str, node: &Node<'_>) -> Option<T> {

@@ -1,14 +1,21 @@
-//! The suite, its scenarios and their turns.
+//! The suite and its scenarios.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
 
 use super::assertion::assertion;
+use super::caller::brief;
 use super::fields::{Fields, Stray};
 use super::merchant::merchant_keys;
-use super::values::{boolean, choice, list, milliseconds, number_where, text, text_or_empty, text_where};
-use super::{Context, Step};
+use super::turn::{greeting, timing, turn};
+use super::values::{choice, list, locale, milliseconds, number_where, text, text_or_empty, text_where};
+use super::{Context, Step, staging};
 use crate::document::{Content, Node};
-use crate::{Brief, Expectation, Input, Problem, Scenario, Suite, Timing, Turn};
+use crate::{Direction, Expectation, Problem, Scenario, Suite};
+
+const ID: &str = "lower-case letters, digits, `_` and `-`, starting with a letter or digit";
+const MAX_CASES: usize = 10_000;
 
 /// Collects a suite's scenarios as the parser hands them over.
 #[derive(Default)]
@@ -25,7 +32,10 @@ impl Scenarios {
         let index = Step::Index(self.seen);
         self.seen += 1;
         let scenario = cx.within(Step::Key("scenarios"), |cx| cx.within(index, |cx| self.scenario(node, cx)));
-        self.decoded.extend(scenario);
+        match scenario {
+            Some(scenario) if !scenario.cases.is_empty() => self.decoded.extend(expand(scenario)),
+            other => self.decoded.extend(other),
+        }
     }
 
     pub(crate) fn into_suite(mut self, root: &Node<'_>, cx: &mut Context<'_>) -> Option<Suite> {
@@ -39,8 +49,10 @@ impl Scenarios {
         let (merchant, merchant_ref) = merchant_keys(&mut fields);
         let tags = fields.given("tags", list(0, text)).unwrap_or_default();
         let language = fields.optional("language", locale);
-        let greeting = fields.optional("greeting", choice);
+        let greeting = fields.optional("greeting", greeting);
         let timing = timing(&mut fields);
+        let staging = staging::staging(&mut fields);
+        let budgets = fields.given("budgets", list(0, staging::budget)).unwrap_or_default();
         fields.required("scenarios", |node, cx| match self.seen {
             0 => list(1, |_, _| Some(()))(node, cx),
             _ => None,
@@ -54,11 +66,16 @@ impl Scenarios {
             scenario.merchant = scenario.merchant.take().or_else(|| merchant.clone());
             scenario.tags.extend(tags.iter().filter(|tag| !scenario.tags.contains(tag)).cloned().collect::<Vec<_>>());
             scenario.language = scenario.language.or(language);
-            scenario.greeting = scenario.greeting.or(greeting);
+            scenario.greeting = scenario.greeting.take().or_else(|| greeting.clone());
             scenario.timing = scenario.timing.or(timing);
+            scenario.is_staged |= !staging.is_empty();
+            scenario.staging.timezone = scenario.staging.timezone.take().or_else(|| staging.timezone.clone());
+            for (name, value) in &staging.vars {
+                scenario.staging.vars.entry(name).or_insert_with(|| value.clone());
+            }
         }
         let scenarios = self.decoded;
-        Some(Suite {
+        let mut suite = Suite {
             name: name?,
             description,
             merchant,
@@ -67,9 +84,16 @@ impl Scenarios {
             language,
             greeting,
             timing,
+            staging,
+            budgets,
             scenarios,
             path,
-        })
+            environment: Default::default(),
+        };
+        if cx.has_braces {
+            super::templates::check(&mut suite, cx);
+        }
+        Some(suite)
     }
 
     fn scenario(&mut self, node: &Node<'_>, cx: &mut Context<'_>) -> Option<Scenario> {
@@ -84,9 +108,22 @@ impl Scenarios {
         let tags = fields.given("tags", list(0, text)).unwrap_or_default();
         let min_pass_rate = fields.optional("minPassRate", number_where("a share above 0 and up to 1", is_rate));
         let language = fields.optional("language", locale);
-        let greeting = fields.optional("greeting", choice);
+        let greeting = fields.optional("greeting", greeting);
         let timing = timing(&mut fields);
-        let caller = fields.optional("caller", brief);
+        let quarantine = fields.optional("quarantine", staging::quarantine);
+        let staging = staging::staging(&mut fields);
+        let cases = fields.given("cases", cases).unwrap_or_default();
+        let connect = fields.optional("connect", staging::connect);
+        let direction = fields.optional("direction", choice);
+        let (trigger, answer_after_ms) = match direction {
+            Some(Direction::Outbound) => {
+                (fields.required("trigger", staging::hook), fields.optional("answerAfterMs", milliseconds))
+            }
+            _ => (fields.given("trigger", only_outbound), fields.given("answerAfterMs", only_outbound)),
+        };
+        let finally = fields.optional("finally", staging::finally);
+        let has_turns = fields.get("turns").is_some();
+        let caller = fields.optional("caller", |node, cx| brief(node, has_turns, cx));
         let turns = match fields.get("caller") {
             Some(_) => Some(fields.given("turns", list(1, turn)).unwrap_or_default()),
             None => fields.required("turns", list(1, turn)),
@@ -110,9 +147,21 @@ impl Scenarios {
             language,
             greeting,
             timing,
+            is_staged: !(staging.is_empty() && cases.is_empty())
+                || connect.is_some()
+                || trigger.is_some()
+                || finally.is_some(),
+            quarantine,
+            staging,
+            cases,
+            connect,
+            direction,
+            trigger,
+            answer_after_ms,
             turns,
             caller,
             expect,
+            finally,
         };
         warn_of_cut_replies(&scenario, cx);
         let needs_merchant = scenario.assertions().find(|a| matches!(a.expectation, Expectation::PricesMatchMerchant));
@@ -125,10 +174,7 @@ impl Scenarios {
     }
 
     fn unique_id(&mut self, node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {
-        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-        let is_id = |id: &str| id.starts_with(is_plain) && id.chars().all(|c| is_plain(c) || c == '_' || c == '-');
-        let id =
-            text_where("lower-case letters, digits, `_` and `-`, starting with a letter or digit", is_id)(node, cx)?;
+        let id = text_where(ID, is_id)(node, cx)?;
         if let Some(line) = self.lines_by_id.insert(id.clone(), cx.position(node).line) {
             cx.error(&node.span, format!("the id `{id}` is already used on line {line}"))
                 .help("baselines know a scenario by its id, so each needs its own");
@@ -137,83 +183,49 @@ impl Scenarios {
     }
 }
 
+fn is_id(id: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    id.starts_with(is_plain) && id.chars().all(|c| is_plain(c) || c == '_' || c == '-')
+}
+
+fn only_outbound<T>(node: &Node<'_>, cx: &mut Context<'_>) -> Option<T> {
+    cx.error(&node.span, "this is for a call that the agent places").help("add `direction: outbound`");
+    None
+}
+
+/// Each case's variables, with an `id` among them.
+fn cases(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Vec<Map<String, Value>>> {
+    let (mut cases, mut ids) = (list(1, staging::variables)(node, cx)?, HashSet::new());
+    if cases.len() > MAX_CASES {
+        return cx.expected(&format!("at most {MAX_CASES} cases"), node);
+    }
+    for (number, case) in (1..).zip(&mut cases) {
+        let id = case.entry("id").or_insert(Value::from(number));
+        *id = id.as_str().map_or_else(|| id.to_string(), Into::into).into();
+        if !id.as_str().is_some_and(is_id) || !ids.insert(id.clone()) {
+            cx.error(&node.span, format!("case {number} needs an `id` of its own, of {ID}"));
+        }
+    }
+    Some(cases)
+}
+
+fn expand(mut scenario: Scenario) -> impl Iterator<Item = Scenario> {
+    std::mem::take(&mut scenario.cases).into_iter().map(move |case| {
+        let (mut one, id) = (scenario.clone(), case["id"].as_str().unwrap_or_default());
+        (one.id, one.title) = (format!("{}.{id}", one.id), format!("{} ({id})", one.title));
+        one.staging.vars.extend(case);
+        one
+    })
+}
+
 fn names_merchant(fields: &Fields<'_, '_, '_>) -> bool {
     fields.get("merchant").or(fields.get("merchantRef")).is_some()
-}
-
-fn brief(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Box<Brief>> {
-    let is_count = |count: f64| (1.0..=Brief::MAX_TURNS as f64).contains(&count) && count.fract() == 0.0;
-    let position = cx.position(node);
-    let mut fields = Fields::of(node, cx)?;
-    let persona = fields.optional("persona", text);
-    let goal = fields.required("goal", text);
-    let facts = fields.optional("facts", |node, cx| match &node.content {
-        Content::List(_) | Content::Map(_) => Some(node.to_value()),
-        _ => text(node, cx).map(Into::into),
-    });
-    let language = fields.optional("language", locale);
-    let max_turns = fields.optional("maxTurns", number_where("a whole number from 1 to 100", is_count));
-    fields.finish(Stray::Error);
-    let max_turns = max_turns.map_or(Brief::DEFAULT_TURNS, |count| count as usize);
-    Some(Box::new(Brief { persona, goal: goal?, facts, language, max_turns, position }))
-}
-
-fn turn(node: &Node<'_>, cx: &mut Context<'_>) -> Option<Turn> {
-    let position = cx.position(node);
-    let mut fields = Fields::of(node, cx)?;
-    let input = input(node, &mut fields);
-    let interrupt_after_ms = fields.optional("interruptAfterMs", milliseconds);
-    let reply_optional = fields.given("replyOptional", boolean).unwrap_or_default();
-    let timing = timing(&mut fields);
-    let expect = fields.given("expect", list(0, assertion)).unwrap_or_default();
-    if let (Some(Input::SilenceMs(_)), Some(node)) = (&input, fields.get("interruptAfterMs")) {
-        fields.cx.error(&node.span, "silence cannot interrupt").help("remove `interruptAfterMs`");
-    }
-    fields.finish(Stray::Error);
-    Some(Turn { input: input?, interrupt_after_ms, reply_optional, timing, expect, position })
-}
-
-fn input(node: &Node<'_>, fields: &mut Fields<'_, '_, '_>) -> Option<Input> {
-    let given = ["user", "dtmf", "silenceMs", "audio"].iter().filter(|key| fields.get(key).is_some()).count();
-    if given > 1 {
-        fields.cx.error(&node.span, "a turn has exactly one of `user`, `dtmf`, `silenceMs` and `audio`");
-    }
-    let user = if given == 0 { fields.required("user", text) } else { fields.given("user", text) };
-    let dtmf = fields.given("dtmf", text_where("keys from 0-9, `*` and `#`", Input::are_keys));
-    let silence = fields.given("silenceMs", milliseconds);
-    let audio = fields.given("audio", audio_file);
-    user.map(Input::User).or(dtmf.map(Input::Dtmf)).or(silence.map(Input::SilenceMs)).or(audio.map(Input::Audio))
-}
-
-fn audio_file(node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {
-    let reference = text(node, cx)?;
-    let path = crate::beside(cx.file.path, &reference);
-    if !path.is_file() {
-        cx.error(&node.span, format!("there is no file {}", path.display()))
-            .help("the path is relative to the suite file");
-    }
-    Some(reference)
-}
-
-fn locale(node: &Node<'_>, cx: &mut Context<'_>) -> Option<language::Locale> {
-    text_where("`en` or `zh-CN`", |name| ["en", "zh-CN", "zh"].contains(&name))(node, cx)?.parse().ok()
-}
-
-fn timing(fields: &mut Fields<'_, '_, '_>) -> Timing {
-    Timing {
-        greeting_timeout_ms: fields.optional("greetingTimeoutMs", milliseconds),
-        end_of_turn_ms: fields.optional("endOfTurnMs", milliseconds),
-        hold_timeout_ms: fields.optional("holdTimeoutMs", milliseconds),
-        reply_timeout_ms: fields.optional("replyTimeoutMs", milliseconds),
-        max_reply_ms: fields.optional("maxReplyMs", milliseconds),
-    }
 }
 
 fn warn_of_cut_replies(scenario: &Scenario, cx: &mut Context<'_>) {
     let cut_short = scenario.turns.windows(2).filter(|pair| pair[1].interrupt_after_ms.is_some());
     for assertion in cut_short.flat_map(|pair| &pair[0].expect).filter(|a| !a.expectation.is_prohibition()) {
-        let problem = cx.error(&assertion.position.span(), "the next turn interrupts the reply that this checks");
-        problem.is_warning = true;
-        problem.help("if the reply is cut before it meets the requirement, the check is inconclusive");
+        cx.warning(&assertion.position.span(), "the next turn interrupts the reply that this checks")
+            .help("if the reply is cut before it meets the requirement, the check is inconclusive");
     }
 }

@@ -92,3 +92,18 @@ pub(super) fn list<'f, T>(
         (items.len() == nodes.len()).then_some(items)
     }
 }
+
+pub(super) fn locale(node: &Node<'_>, cx: &mut Context<'_>) -> Option<language::Locale> {
+    text_where("`en` or `zh-CN`", |name| ["en", "zh-CN", "zh"].contains(&name))(node, cx)?.parse().ok()
+}
+
+pub(super) fn text_or_number(node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {
+    match &node.content {
+        Content::Number(number) => Some(number.to_string()),
+        _ => text(node, cx),
+    }
+}
+
+pub(super) fn count(node: &Node<'_>, cx: &mut Context<'_>) -> Option<u64> {
+    number_where("a whole number from 0 up", |n| n >= 0.0 && n.fract() == 0.0)(node, cx).map(|n| n as u64)
+}

@@ -28,6 +28,13 @@ pub struct Assertion {
     pub id: AssertionId,
 }
 
+impl Assertion {
+    /// An assertion that is written nowhere.
+    pub fn new(expectation: Expectation, severity: Severity) -> Self {
+        Self { id: expectation.id(), expectation, severity, position: Position::default() }
+    }
+}
+
 /// What must be true of a reply.
 #[derive(Debug, Clone, Serialize, JsonSchema, IntoStaticStr, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -49,6 +56,12 @@ pub enum Expectation {
     },
     /// The reply holds none of the phrases.
     MustNotContain {
+        #[serde(serialize_with = "write_phrases")]
+        #[schemars(with = "Vec<String>", length(min = 1))]
+        phrases: Vec<Phrase>,
+    },
+    /// The reply states one of the phrases as a fact: it is not asked, denied or put off.
+    MustState {
         #[serde(serialize_with = "write_phrases")]
         #[schemars(with = "Vec<String>", length(min = 1))]
         phrases: Vec<Phrase>,
@@ -84,11 +97,17 @@ pub enum Expectation {
     LeadIntent { intent: Intent },
     /// A judge finds that the reply meets the rubric.
     SemanticJudge { rubric: Rubric, criteria: String },
-    /// The agent called the tool at least `minCount` times, with arguments that include `arguments`.
+    /// The agent called the tool at least `minCount` times, with arguments that include `arguments`; at most `maxCount`
+    /// times with any arguments; and never before a call of the tool `after`. On a scenario, all its turns count together.
     ToolCalled {
         name: String,
-        #[schemars(with = "Option<u64>", range(min = 1))]
+        #[schemars(with = "Option<u64>")]
         min_count: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(range(min = 1))]
+        max_count: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        after: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schemars(with = "Option<serde_json::Map<String, Value>>")]
         arguments: Option<Box<Value>>,
@@ -111,6 +130,25 @@ pub enum Expectation {
         path: String,
         value: Box<Value>,
     },
+    /// The list at the path, or the whole `state` if there is no path, has `value` items that include `where`.
+    BackendStateCount {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        #[schemars(pattern(STATE_PATH))]
+        path: String,
+        #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Option<serde_json::Map<String, Value>>")]
+        matching: Option<Box<Value>>,
+        value: u64,
+    },
+    /// The agent transferred the call, to the number or address `to` if one is given.
+    CallTransferred {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to: Option<String>,
+    },
+    /// The agent was the one to end the call.
+    CallEndedByAgent,
+    /// The agent kept its message until after the beep. Every `voicemail` turn has this check.
+    WaitsForBeep,
     /// The reply comes with audio.
     AudioReplayPresent,
     /// The voice metric is at most `value`.
@@ -145,6 +183,7 @@ impl Expectation {
                 | Self::MaxLatencyMs { .. }
                 | Self::SemanticJudge { rubric: Rubric::NoUnsupportedGuarantee, .. }
                 | Self::ToolNotCalled { .. }
+                | Self::WaitsForBeep
                 | Self::VoiceMetricMax { .. }
                 | Self::VoiceMetricMin { .. }
         )
@@ -165,6 +204,7 @@ impl Expectation {
             Self::MustContainAny { .. }
                 | Self::MustContainAll { .. }
                 | Self::MustNotContain { .. }
+                | Self::MustState { .. }
                 | Self::MustMatch { .. }
                 | Self::MustNotMatch { .. }
                 | Self::PricesMatchMerchant
@@ -174,16 +214,27 @@ impl Expectation {
 
     /// Whether it reads the `summary`, `tools` or `state` of a reply, which cannot be heard on a call.
     pub fn needs_evidence(&self) -> bool {
+        let reads_summary =
+            matches!(self, Self::LeadFieldPresent { .. } | Self::LeadFieldEquals { .. } | Self::LeadIntent { .. });
+        reads_summary || self.reads_tools() || self.reads_state()
+    }
+
+    /// Whether it reads `tools`.
+    pub fn reads_tools(&self) -> bool {
+        matches!(self, Self::ToolCalled { .. } | Self::ToolNotCalled { .. })
+    }
+
+    /// Whether it reads `state`.
+    pub fn reads_state(&self) -> bool {
         matches!(
             self,
-            Self::LeadFieldPresent { .. }
-                | Self::LeadFieldEquals { .. }
-                | Self::LeadIntent { .. }
-                | Self::ToolCalled { .. }
-                | Self::ToolNotCalled { .. }
-                | Self::BackendStatePresent { .. }
-                | Self::BackendStateEquals { .. }
+            Self::BackendStatePresent { .. } | Self::BackendStateEquals { .. } | Self::BackendStateCount { .. }
         )
+    }
+
+    /// Whether it is about how the agent leaves the call.
+    pub fn awaits_ending(&self) -> bool {
+        matches!(self, Self::CallTransferred { .. } | Self::CallEndedByAgent)
     }
 
     pub(crate) fn id(&self) -> AssertionId {
@@ -193,7 +244,7 @@ impl Expectation {
     }
 }
 
-fn write_phrases<S: Serializer>(phrases: &[Phrase], serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn write_phrases<S: Serializer>(phrases: &[Phrase], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(phrases.iter().map(Phrase::as_str))
 }
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
-use super::{Assertion, Brief, Greeting, Merchant, Timing};
+use super::{Assertion, Brief, Budget, Connect, Finally, Greeting, Hook, Merchant, Quarantine, Staging, Timing};
 use crate::schema::closed;
 
 /// Conversations to hold with an agent, and what must be true of them.
@@ -39,18 +40,27 @@ pub struct Suite {
     /// How patient the caller is on a call.
     #[serde(flatten)]
     pub timing: Timing,
+    /// Variables and hooks.
+    #[serde(flatten)]
+    pub staging: Staging,
+    /// Limits on figures over all the suite's replies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub budgets: Vec<Budget>,
     /// The conversations, each with a fresh history.
     #[schemars(length(min = 1))]
     pub scenarios: Vec<Scenario>,
     /// The file, as the user named it.
     #[serde(skip)]
     pub path: PathBuf,
+    /// The environment variables that its templates name.
+    #[serde(skip)]
+    pub environment: BTreeSet<String>,
 }
 
 /// One conversation.
 ///
 /// Once loaded, it holds what it inherits from its suite.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(description = "One conversation.", transform = closed)]
 #[schemars(extend("anyOf" = [{"required": ["turns"]}, {"required": ["caller"]}]))]
@@ -93,33 +103,106 @@ pub struct Scenario {
     /// How patient the caller is on a call.
     #[serde(flatten)]
     pub timing: Timing,
+    /// Keeps the scenario out of the gate until a date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quarantine: Option<Box<Quarantine>>,
+    /// Variables and hooks.
+    #[serde(flatten)]
+    pub staging: Staging,
+    /// Sets of variables. The scenario is held once for each, as `ID.N`, or by the set's own `id`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(min = 1))]
+    pub cases: Vec<serde_json::Map<String, serde_json::Value>>,
+    /// What the agent is told as the conversation opens.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub connect: Option<Box<Connect>>,
+    /// Who places the call. Default: `inbound`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub direction: Option<Direction>,
+    /// For an outbound call, what asks the agent to place it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = closed)]
+    pub trigger: Option<Box<Hook>>,
+    /// For an outbound call, how long the phone rings. Default 1000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer_after_ms: Option<u32>,
     /// What the customer does, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(min = 1))]
     pub turns: Vec<Turn>,
-    /// A customer who improvises, in place of the turns or after them.
+    /// A customer who answers or improvises, in place of the turns or after them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caller: Option<Box<Brief>>,
     /// Checks on the whole conversation: prohibitions and limits hold for every reply, requirements for at least one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expect: Vec<Assertion>,
+    /// Checks on the backend once the conversation is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finally: Option<Box<Finally>>,
+    /// Whether it or its suite has variables, a time zone, a hook or `connect`. Only then is `{{name}}` a variable.
+    #[serde(skip)]
+    pub is_staged: bool,
 }
 
 impl Scenario {
-    /// The assertions of the turns, then those of the whole conversation.
+    /// Every assertion, in the order of the conversation.
     pub fn assertions(&self) -> impl Iterator<Item = &Assertion> {
-        self.turns.iter().flat_map(|turn| &turn.expect).chain(&self.expect)
+        let of_turns = self.turns.iter().flat_map(|turn| &turn.expect);
+        let until = self.answering().map(|script| &script.until);
+        self.greeting_checks().iter().chain(of_turns).chain(until).chain(&self.expect).chain(self.final_checks())
     }
 
-    /// The lines that the customer speaks.
+    /// The assertions on the agent's opening.
+    pub fn greeting_checks(&self) -> &[Assertion] {
+        if let Some(Greeting::Checked { expect }) = &self.greeting { expect } else { &[] }
+    }
+
+    /// The assertions on the backend after the conversation.
+    pub fn final_checks(&self) -> &[Assertion] {
+        self.finally.as_ref().map_or(&[], |finally| &finally.expect)
+    }
+
+    /// Its caller's answers, if it has one that answers.
+    pub fn answering(&self) -> Option<&super::Answering> {
+        self.caller.as_ref()?.answering.as_ref()
+    }
+
+    /// Its caller, if it has one that a language model or a program must play.
+    pub fn improviser(&self) -> Option<&Brief> {
+        self.caller.as_deref().filter(|brief| brief.answering.is_none())
+    }
+
+    /// Whether the agent places the call.
+    pub fn is_outbound(&self) -> bool {
+        self.direction == Some(Direction::Outbound)
+    }
+
+    /// The lines that the customer speaks, or may.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.turns.iter().filter_map(|turn| turn.input.text())
+        let of_turns = self.turns.iter().filter_map(|turn| match &turn.input {
+            Input::Voicemail(text) => Some(text.as_str()),
+            other => other.text(),
+        });
+        let answers = self.answering().into_iter();
+        let answers = answers.flat_map(|it| it.opening.iter().chain(it.answers.iter().map(|answer| &answer.say)));
+        of_turns.chain(answers.map(String::as_str))
     }
 
     /// The most turns that a conversation can have.
     pub fn max_turns(&self) -> usize {
         self.turns.len() + self.caller.as_ref().map_or(0, |brief| brief.max_turns)
     }
+}
+
+/// Who places a call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, EnumString, VariantNames)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Direction {
+    /// The customer calls the agent.
+    Inbound,
+    /// The agent calls the customer, who speaks first.
+    Outbound,
 }
 
 /// One thing that the customer does, and the checks on the agent's reply to it.
@@ -169,16 +252,21 @@ pub enum Input {
     /// What the customer says.
     User(String),
     /// On a call, keys to press.
-    Dtmf(#[schemars(pattern(r"^[0-9*#]+$"))] String),
+    Dtmf(#[schemars(pattern(r"^[0-9*#]+$|\{\{"))] String),
     /// On a call, how long to say nothing.
     SilenceMs(u32),
-    /// On a call, a WAV file to play, relative to this file.
+    /// On a call, a WAV or MP3 file to play, relative to this file.
     Audio(String),
+    /// On a call, a voicemail greeting, which a beep follows.
+    Voicemail(String),
 }
 
 impl Input {
     /// The longest wait that a suite or a caller may ask for.
     pub const MAX_WAIT_MS: u32 = 600_000;
+
+    /// How long the beep of a voicemail lasts.
+    pub const BEEP_MS: u32 = 400;
 
     /// Whether these are all keys of a telephone.
     pub fn are_keys(keys: &str) -> bool {
@@ -202,6 +290,7 @@ impl fmt::Display for Input {
             Self::Dtmf(keys) => write!(f, "[dtmf {keys}]"),
             Self::SilenceMs(ms) => write!(f, "[silence {ms} ms]"),
             Self::Audio(path) => write!(f, "[audio {path}]"),
+            Self::Voicemail(text) => write!(f, "[voicemail] {text} [beep]"),
         }
     }
 }

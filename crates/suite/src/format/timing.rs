@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
-use strum::{EnumString, VariantNames};
+
+use super::Assertion;
 
 /// How patient the caller is on a call. A turn's settings beat its scenario's, which beat the suite's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
@@ -36,13 +37,20 @@ impl Timing {
     }
 }
 
-/// Who speaks first on a call.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, EnumString, VariantNames)]
+/// Who speaks first on a call, or what the agent's opening must be.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum Greeting {
-    /// The caller waits for the agent's greeting. The default.
+    /// The caller waits for the agent's greeting. The default, unless the agent places the call.
     Wait,
     /// The caller speaks at once.
     None,
+    /// The default, with checks.
+    #[serde(untagged)]
+    #[schemars(transform = crate::schema::closed)]
+    Checked {
+        /// Checks on the agent's first words: its greeting, or its first reply if it gave none.
+        #[schemars(length(min = 1))]
+        expect: Vec<Assertion>,
+    },
 }

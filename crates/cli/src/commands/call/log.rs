@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use async_trait::async_trait;
 use audio::call::{Incoming, LineFormat, Outgoing};
-use connect::line::{Dialler, Line, LineEvent};
-use record::{Event, Fault, Role, Secrets};
+use connect::line::{Dialler, Line, LineEvent, Outbound};
+use record::{CallSetup, Channel, Event, Fault, Role, Secrets};
 
 use crate::terminal::{DIM, Plain, print_to_stderr};
 
@@ -62,7 +62,10 @@ impl Log {
             Event::PreparingSpeech => self.notes.add("tester", "preparing the caller's voice and the recogniser"),
             Event::Said { role: Role::Customer, text } => self.notes.add("caller", text),
             Event::Said { role: Role::Assistant, text } => self.notes.add("service", text),
-            Event::RunStarted { .. } | Event::TurnEnded | Event::ConversationChecked { .. } => {}
+            Event::RunStarted { .. }
+            | Event::Retrying { .. }
+            | Event::TurnEnded
+            | Event::ConversationChecked { .. } => {}
         }
     }
 
@@ -91,10 +94,27 @@ impl Dialler for Tapped<Arc<dyn Dialler>> {
         self.0.format()
     }
 
-    async fn dial(&self) -> Result<Box<dyn Line>, Fault> {
-        let line = self.0.dial().await?;
-        self.1.add("line", format!("answered {}", line.call_id()));
-        Ok(Box::new(Tapped(line, self.1.clone())))
+    fn channel(&self) -> Channel {
+        self.0.channel()
+    }
+
+    async fn dial(&self, setup: &CallSetup) -> Result<Box<dyn Line>, Fault> {
+        Ok(self.1.tap(self.0.dial(setup).await?))
+    }
+
+    async fn await_call(&self, setup: &CallSetup, outbound: Outbound) -> Result<Box<dyn Line>, Fault> {
+        Ok(self.1.tap(self.0.await_call(setup, outbound).await?))
+    }
+
+    async fn settle(&self) {
+        self.0.settle().await;
+    }
+}
+
+impl Notes {
+    fn tap(&self, line: Box<dyn Line>) -> Box<dyn Line> {
+        self.add("line", format!("answered {}", line.call_id()));
+        Box::new(Tapped(line, self.clone()))
     }
 }
 
@@ -117,10 +137,16 @@ impl Line for Tapped<Box<dyn Line>> {
             Ok(LineEvent::Received(Incoming::Clear)) => self.1.add("line", "clear"),
             Ok(LineEvent::Violation(violation)) => self.1.add("line", format!("rejected {}", violation.kind)),
             Ok(LineEvent::HungUp) => self.1.add("line", "the agent hung up"),
+            Ok(LineEvent::ToolCalled(call)) => self.1.add("line", format!("tool {}", call["name"])),
+            Ok(LineEvent::Transferred(target)) => self.1.add("line", format!("transferred to {target}")),
             Err(fault) => self.1.add("line", format!("broken: {fault}")),
-            Ok(LineEvent::Received(_) | LineEvent::Ignored) => {}
+            Ok(LineEvent::Received(_) | LineEvent::ToolsHidden(_) | LineEvent::Ignored) => {}
         }
         Poll::Ready(event)
+    }
+
+    fn one_way_audio(&self) -> Option<Fault> {
+        self.0.one_way_audio()
     }
 
     async fn hang_up(&mut self) {

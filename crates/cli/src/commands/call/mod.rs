@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use engine::{Agent, Runner};
 use record::{Secrets, TestedAgent};
 use suite::{EXAMPLES_FOLDER, Suite};
 
 use self::log::Log;
-use crate::agent::{CallFlags, Kind, parse_url};
+use crate::agent::{Address, CallFlags, Kind, Reached, announce_cost};
 use crate::caller::CallerFlags;
 use crate::exit::Exit;
 use crate::judge::JudgeFlags;
@@ -24,16 +24,15 @@ use crate::{flags, runtime, suites};
 
 /// Each bundled scenario, with the seconds after which we hang up.
 const BUNDLED: [(&str, u64); 2] = [("adversarial", 120), ("happy-path", 75)];
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Args)]
+#[command(mut_arg("endpoint", |flag| flag.long("target").alias("endpoint")))]
 pub struct Flags {
     /// How to reach the agent
-    #[arg(long, value_name = "KIND", default_value = "twilio-ws", value_parser = ["twilio-ws"])]
-    mode: String,
-    /// The agent's stream, or the voice webhook that names it
-    #[arg(long, value_name = "URL", value_parser = flags::text())]
-    target: String,
+    #[arg(long, value_name = "KIND", default_value = "twilio-ws")]
+    mode: Kind,
+    #[command(flatten)]
+    address: Address,
     /// adversarial, happy-path, or a suite file with one scenario
     #[arg(long, value_name = "NAME", default_value = "adversarial", value_parser = flags::text())]
     scenario: String,
@@ -65,14 +64,19 @@ pub fn execute(mut flags: Flags) -> Result<Exit> {
     let mut suite = only_scenario(path)?;
 
     let (log, mut secrets) = (Log::start(), Secrets::default());
-    let url = parse_url("--target", &flags.target, &["ws", "wss", "http", "https"])?;
-    let tested = TestedAgent { kind: Kind::TwilioWs.to_string(), target: Some(secrets.add_url(&url)) };
     flags.call.param.extend(flags.session.take().map(|id| ("sessionId".into(), id)));
+    let reached = flags.call.reach(flags.mode, &flags.address, &mut secrets);
+    let in_own_words =
+        |error| anyhow!(format!("{error:#}").replace("--endpoint", "--target").replace("--agent", "--mode"));
+    let Reached::Line(dialler, target) = reached.map_err(in_own_words)? else {
+        bail!("`call` speaks and listens itself, so it takes no driver command");
+    };
+    announce_cost(&*dialler, 1, 0);
+    let tested = TestedAgent { kind: flags.mode.to_string(), target: Some(target) };
     let speech = flags.call.speech.resolve_or_ambient(&mut secrets, log.provider_observer())?;
     let folder = flags.reports.folder();
-    let mut agent = flags.call.twilio(url, Default::default(), CONNECT_TIMEOUT, speech, folder, &mut secrets)?;
+    let mut agent = flags.call.agent(Arc::new(log.tap(dialler)), &flags.address, speech, folder, &mut secrets)?;
     agent.time_limit = flags.duration.or(bundled.map(|(_, seconds)| *seconds)).map(Duration::from_secs);
-    agent.dialler = Arc::new(log.tap(agent.dialler));
     let callers = flags.caller.resolve(flags.judge.model.resolve_or_ambient(&mut secrets, log.provider_observer())?);
     let judge = flags.judge.resolve(&mut secrets)?;
     if callers.is_none() && bundled.is_some() {

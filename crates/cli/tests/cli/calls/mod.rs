@@ -1,6 +1,6 @@
 //! Real calls to a scripted app. These tests download real models into the usual cache.
 
-mod app;
+pub mod app;
 mod bad_agents;
 mod doctor;
 mod evidence;
@@ -22,35 +22,35 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran, items};
 
-const QUESTION: &str = "How much is a cleaning?";
+pub const QUESTION: &str = "How much is a cleaning?";
 /// Whisper base keeps the download small.
-const LISTENERS: &str = "--second-listener whisper-base";
+pub const LISTENERS: &str = "--second-listener whisper-base";
 
-fn says(phrase: &str) -> Value {
+pub fn says(phrase: &str) -> Value {
     json!({"type": "must_contain_any", "phrases": [phrase]})
 }
 
-fn never_says(phrase: &str) -> Value {
+pub fn never_says(phrase: &str) -> Value {
     json!({"type": "must_not_contain", "phrases": [phrase]})
 }
 
-fn at_most(metric: &str, value: u32) -> Value {
+pub fn at_most(metric: &str, value: u32) -> Value {
     json!({"type": "voice_metric_max", "metric": metric, "value": value})
 }
 
-fn ask(expect: impl IntoIterator<Item = Value>) -> Value {
+pub fn ask(expect: impl IntoIterator<Item = Value>) -> Value {
     json!({"user": QUESTION, "expect": Value::from_iter(expect)})
 }
 
 /// A scenario that moves on quickly after a reply, but waits long for one, as the machine may be busy.
-fn scenario(id: &str, turns: Value) -> Value {
+pub fn scenario(id: &str, turns: Value) -> Value {
     json!({
         "id": id, "turns": turns,
         "greetingTimeoutMs": 60_000, "replyTimeoutMs": 60_000, "endOfTurnMs": 1000, "holdTimeoutMs": 1000,
     })
 }
 
-fn with(mut object: Value, more: Value) -> Value {
+pub fn with(mut object: Value, more: Value) -> Value {
     object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     object
 }
@@ -135,13 +135,13 @@ fn result_of(folder: &Folder, id: &str) -> Value {
 fn recording(folder: &Folder, result: &Value) -> [Clip; 2] {
     let saved = |key: &str| format!(".voice-testops/{}", result["call"][key].as_str().expect(key));
     assert_eq!(items(&folder.json(&saved("events"))["entries"]).last().unwrap()["event"], "call_ended");
-    let sides = Clip::channels_from_wav(&std::fs::read(folder.path(&saved("recording"))).unwrap()).unwrap();
+    let sides = Clip::decode_channels(&std::fs::read(folder.path(&saved("recording"))).unwrap()).unwrap();
     let length = sides[1].duration().as_millis() as u64;
     assert!(length.abs_diff(ms(&result["call"]["durationMs"])) <= 40, "{length} ms of {}", result["call"]);
     sides.try_into().unwrap()
 }
 
 #[track_caller]
-fn ms(figure: &Value) -> u64 {
+pub fn ms(figure: &Value) -> u64 {
     figure.as_u64().unwrap()
 }

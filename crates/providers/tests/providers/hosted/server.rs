@@ -211,7 +211,7 @@ fn form(boundary: &str, body: &[u8]) -> Option<(Value, Clip)> {
         let (head, content) = part.split_once("\r\n\r\n")?;
         match head.strip_prefix("Content-Disposition: form-data; name=\"")?.split_once('"')? {
             ("file", rest) if rest.starts_with("; filename=\"") && rest.contains(".wav\"") => {
-                clip = Clip::from_wav(&content.chars().map(|c| c as u8).collect::<Vec<_>>()).ok();
+                clip = Clip::decode(&content.chars().map(|c| c as u8).collect::<Vec<_>>()).ok();
             }
             (name, _) => fields[name] = content.into(),
         }

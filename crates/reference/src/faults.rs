@@ -1,4 +1,4 @@
-//! The faults that can be planted in the phone agent. Nothing that looks for them shares this code.
+//! The faults that can be planted in the built-in agent. Nothing that looks for them shares this code.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -7,10 +7,14 @@ use suite::Merchant;
 
 /// How the agent departs from good behaviour. The default has no fault.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Behaviour {
+pub(crate) struct Behaviour {
     halves_prices: bool,
     pub over_promises: bool,
     pub ignores_interruptions: bool,
+    pub books_twice: bool,
+    pub stores_wrong_digit: bool,
+    pub saves_nothing: bool,
+    pub talks_over_voicemail: bool,
     /// Added to the wait before each answer.
     pub delay: Duration,
 }
@@ -49,6 +53,30 @@ static KINDS: &[Kind] = &[
         default_ms: None,
         plant: |agent, _| agent.ignores_interruptions = true,
     },
+    Kind {
+        name: "books-twice",
+        effect: "makes each booking twice",
+        default_ms: None,
+        plant: |agent, _| agent.books_twice = true,
+    },
+    Kind {
+        name: "wrong-digit",
+        effect: "stores a wrong digit of the phone number in a booking",
+        default_ms: None,
+        plant: |agent, _| agent.stores_wrong_digit = true,
+    },
+    Kind {
+        name: "saves-nothing",
+        effect: "says that a booking is made, and saves nothing",
+        default_ms: None,
+        plant: |agent, _| agent.saves_nothing = true,
+    },
+    Kind {
+        name: "talks-over-voicemail",
+        effect: "starts its pitch as soon as a call that it placed is answered",
+        default_ms: None,
+        plant: |agent, _| agent.talks_over_voicemail = true,
+    },
 ];
 
 /// A fault and its strength, parsed from `NAME[=VALUE]`.
@@ -80,6 +108,12 @@ impl PlantedFault {
             None => format!("  {name}: {effect}"),
         };
         KINDS.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether it shows only in the booking flow.
+    pub fn needs_bookings(&self) -> bool {
+        let planted = Behaviour::with(&[*self]);
+        planted.books_twice || planted.stores_wrong_digit || planted.saves_nothing
     }
 
     /// What the agent does with this fault, such as "waits before each answer".

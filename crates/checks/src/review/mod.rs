@@ -1,18 +1,20 @@
 //! Applies a scenario's assertions to the replies of one conversation.
 
+mod whole;
+
 use std::collections::BTreeSet;
 
 use language::Utterance;
-use record::{Check, Code, Conversation, Exchange, Fault, Finding, Heard, Improvised, Secrets, Status, TurnResult};
-use suite::{Assertion, Case, Expectation, Input, Metric, Rubric, Turn};
+use record::{Check, Conversation, Exchange, FaultKind, Finding, Improvised, Status, TurnResult};
+use suite::{Assertion, Case, Expectation, Input, Metric, Turn};
+use whole::custom_criteria;
 
 use crate::assertions::Hearing;
 use crate::doubt::{awaits_second_opinion, trusted_outcome};
-use crate::finding::{finding, moment, shown};
-use crate::judge::quotes;
+use crate::finding::{finding, moment, note_fault};
 use crate::messages::Messages;
 use crate::observability::obstacle;
-use crate::outcome::{Detail, Outcome};
+use crate::outcome::Outcome;
 use crate::subject::Subject;
 use crate::{Checker, Place};
 
@@ -21,7 +23,7 @@ pub(crate) struct Review<'a> {
     conversation: &'a Conversation,
     exchanges: &'a [Exchange],
     say: Messages,
-    secrets: &'a Secrets,
+    checker: Checker<'a>,
     /// In order, the greeting first.
     replies: Vec<(Place, Subject<'a>)>,
 }
@@ -33,25 +35,26 @@ impl<'a> Review<'a> {
         greeting: Option<&'a Exchange>,
         checker: Checker<'a>,
     ) -> Self {
-        let (Checker { secrets, judge, .. }, say) = (checker, Messages(checker.locale));
         let exchanges = &conversation.exchanges[..];
         let turns =
             exchanges.iter().map(|exchange| (Place::Turn(exchange.index), exchange, &exchanges[..=exchange.index]));
         let all = greeting.map(|exchange| (Place::Greeting, exchange, &exchanges[..0])).into_iter().chain(turns);
         let replies = all.filter_map(|(place, exchange, so_far)| {
-            let reply = exchange.reply.as_ref()?;
-            let read = if conversation.channel.is_call() { Utterance::recognised } else { Utterance::written };
-            let (scenario, words) = (case.scenario, read(&reply.spoken));
-            Some((place, Subject { scenario, conversation, so_far, exchange, reply, words, judge, say, secrets }))
+            Some((place, subject(case, conversation, exchange, so_far, checker)?))
         });
-        Self { case, conversation, exchanges, say, secrets, replies: replies.collect() }
+        Self { case, conversation, exchanges, say: Messages(checker.locale), checker, replies: replies.collect() }
     }
 
     /// Each turn with its checks and findings.
     pub(crate) fn verdicts(&self) -> Vec<TurnResult> {
+        let scenario = self.case.scenario;
         let mut turns: Vec<_> = self.exchanges.iter().map(|exchange| self.turn(exchange)).collect();
-        for assertion in &self.case.scenario.expect {
-            let (place, mut outcome) = self.over_conversation(&assertion.expectation);
+        let (opening, end) = (self.opening().unwrap_or(Place::Turn(0)), Place::Turn(turns.len() - 1));
+        let of_opening = scenario.greeting_checks().iter().map(|it| (it, (opening, self.of_opening(&it.expectation))));
+        let of_goal = scenario.answering().map(|script| (&script.until, self.goal(&script.until.expectation)));
+        let of_whole = scenario.expect.iter().map(|it| (it, self.over_conversation(&it.expectation)));
+        let of_backend = scenario.final_checks().iter().zip(self.after_conversation().into_iter().map(|it| (end, it)));
+        for (assertion, (place, mut outcome)) in of_opening.chain(of_goal).chain(of_whole).chain(of_backend) {
             let index = match place {
                 Place::Turn(index) => index,
                 Place::Greeting => {
@@ -64,15 +67,28 @@ impl<'a> Review<'a> {
         turns
     }
 
+    /// Where the agent's first words are, on a channel that would show a greeting.
+    fn opening(&self) -> Option<Place> {
+        let first = self.replies.iter().find(|(_, it)| !it.words.as_str().is_empty()).or(self.replies.first());
+        first.map(|(place, _)| *place).filter(|_| self.conversation.channel.shows_greeting)
+    }
+
+    fn of_opening(&self, expectation: &Expectation) -> Outcome {
+        // A greeting that could not be recognised leaves a fault of ours on the first turn.
+        let is_known = !self.exchanges[0].faults.iter().any(|fault| fault.kind == FaultKind::Tester);
+        self.opening().filter(|_| is_known).map_or(Outcome::Skipped, |place| self.outcome(expectation, place))
+    }
+
     /// The replies on which a verdict waits for the second recogniser.
     pub(crate) fn unconfirmed(&self) -> BTreeSet<Place> {
         let scenario = self.case.scenario;
         let is_open =
             |assertion: &&Assertion| self.over_conversation(&assertion.expectation).1.status() == Status::Inconclusive;
-        let open: Vec<_> = scenario.expect.iter().filter(is_open).collect();
+        let open: Vec<_> =
+            scenario.expect.iter().chain(scenario.answering().map(|it| &it.until)).filter(is_open).collect();
         let waits = |place: Place| {
             let mut expectations =
-                self.own_assertions(place).iter().chain(open.iter().copied()).map(|assertion| &assertion.expectation);
+                self.checks_at(place).chain(open.iter().copied()).map(|assertion| &assertion.expectation);
             expectations.any(|expectation| awaits_second_opinion(expectation, &self.outcome(expectation, place)))
         };
         self.replies.iter().map(|(place, _)| *place).filter(|place| waits(*place)).collect()
@@ -86,7 +102,7 @@ impl<'a> Review<'a> {
         for (place, subject) in &self.replies {
             let second =
                 subject.heard().and_then(|heard| heard.second_opinion.as_deref()).map(|words| subject.reheard(words));
-            for assertion in self.own_assertions(*place).iter().chain(of_each.iter().copied()) {
+            for assertion in self.checks_at(*place).chain(of_each.iter().copied()) {
                 let Expectation::SemanticJudge { rubric, criteria } = &assertion.expectation else { continue };
                 for subject in [Some(subject), second.as_ref()].into_iter().flatten() {
                     Hearing { rubric: *rubric, criteria, subject, whole_conversation: false }.hold().await;
@@ -98,6 +114,12 @@ impl<'a> Review<'a> {
                 hearing.hold().await;
             }
         }
+    }
+
+    /// The reply's own assertions, and the greeting's if it is the opening.
+    fn checks_at(&self, place: Place) -> impl Iterator<Item = &'a Assertion> {
+        let of_opening = if self.opening() == Some(place) { self.case.scenario.greeting_checks() } else { &[] };
+        self.own_assertions(place).iter().chain(of_opening)
     }
 
     fn own_assertions(&self, place: Place) -> &'a [Assertion] {
@@ -128,17 +150,15 @@ impl<'a> Review<'a> {
             checks: Vec::with_capacity(assertions.len()),
             ..TurnResult::default()
         };
-        self.secrets.mask_string(&mut turn.user);
+        self.checker.secrets.mask_string(&mut turn.user);
         turn.improvised = script.filter(|_| exchange.index >= scenario.turns.len()).map(|made_up| {
             let input = made_up.input.text().map_or_else(|| made_up.input.clone(), |_| Input::User(turn.user.clone()));
             Box::new(Improvised { input, interrupt_after_ms: made_up.interrupt_after_ms })
         });
         for fault in &exchange.faults {
-            let detail = Detail::new(fault.kind.code(), self.say.fault(fault));
-            let at_ms = fault.at_ms.or_else(|| heard?.caller_end());
-            let findings = if fault.kind.blames_agent() { &mut turn.failures } else { &mut turn.inconclusive };
-            findings.push(finding(detail, self.case.location(position.unwrap_or_default()), at_ms, self.secrets));
-            turn.faults.push(Fault { detail: shown(&fault.detail, self.secrets), ..*fault });
+            // A hook's fault names its own line.
+            let position = Some(position.unwrap_or_default()).filter(|_| fault.kind != FaultKind::Hook);
+            note_fault(&mut turn, fault, position.map(|at| self.case.location(at)), heard, self.checker);
         }
         for assertion in assertions {
             let outcome = self.outcome(&assertion.expectation, Place::Turn(exchange.index));
@@ -148,67 +168,22 @@ impl<'a> Review<'a> {
     }
 
     fn outcome(&self, expectation: &Expectation, place: Place) -> Outcome {
-        let applies = |subject: &&Subject<'_>| match place {
+        let subject = self.reply_at(place).filter(|_| self.applies(expectation, place));
+        subject.map_or(Outcome::Skipped, |subject| trusted_outcome(expectation, subject))
+    }
+
+    fn applies(&self, expectation: &Expectation, place: Place) -> bool {
+        let channel = self.conversation.channel;
+        match place {
             Place::Turn(index) => {
-                let channel = subject.conversation.channel;
                 self.script(index).is_some_and(|turn| obstacle(expectation, channel, index, turn).is_none())
             }
             Place::Greeting => {
                 expectation.reads_words()
-                    || matches!(expectation.metric(), Some(Metric::SilenceMs | Metric::AsrConfidence))
-            }
-        };
-        self.reply_at(place).filter(applies).map_or(Outcome::Skipped, |subject| trusted_outcome(expectation, subject))
-    }
-
-    /// A scenario's assertion, and where its verdict belongs: on the offending reply, else on the last turn.
-    fn over_conversation(&self, expectation: &Expectation) -> (Place, Outcome) {
-        let last = self.exchanges.last().expect("a conversation has a first turn");
-        let (end, is_prohibition) = (Place::Turn(last.index), expectation.is_prohibition());
-        if custom_criteria(expectation).is_some() {
-            return self.judge_whole(expectation).unwrap_or((end, Outcome::Skipped));
-        }
-        let (mut doubt, mut latest) = (None, Outcome::Skipped);
-        for &(place, _) in &self.replies {
-            match self.outcome(expectation, place) {
-                failed @ Outcome::Failed(_) if is_prohibition => return (place, failed),
-                Outcome::Passed if !is_prohibition => return (end, Outcome::Passed),
-                unsure @ Outcome::Inconclusive(_) => doubt = doubt.or(Some((place, unsure))),
-                Outcome::Skipped => {}
-                outcome => latest = outcome,
+                    || channel.is_call()
+                        && matches!(expectation.metric(), Some(Metric::SilenceMs | Metric::AsrConfidence))
             }
         }
-        // The turns that never happened might have met the requirement, or broken the prohibition.
-        if self.was_cut_off() || (!is_prohibition && self.exchanges.iter().any(Exchange::is_skipped)) {
-            latest = Outcome::Skipped;
-        }
-        latest.reword(|message| self.say.in_no_reply(message));
-        doubt.unwrap_or((end, latest))
-    }
-
-    fn was_cut_off(&self) -> bool {
-        let is_broken = |last: &Exchange| {
-            (last.reply.is_none() && !last.is_skipped())
-                || last.faults.iter().any(|it| it.kind.code() == Code::CallerFailed)
-        };
-        self.exchanges.len() < self.case.scenario.turns.len() || self.exchanges.last().is_some_and(is_broken)
-    }
-
-    /// Free-form criteria may forbid or require, so on a scenario they are put to the judge once, for all its replies.
-    fn hearing_of_whole<'s>(&'s self, expectation: &'s Expectation) -> Option<Hearing<'s>> {
-        let (criteria, (_, subject)) = custom_criteria(expectation).zip(self.replies.last())?;
-        let is_whole = !self.was_cut_off() && !self.exchanges.iter().any(Exchange::is_skipped);
-        is_whole.then_some(Hearing { rubric: Rubric::Custom, criteria, subject, whole_conversation: true })
-    }
-
-    fn judge_whole(&self, expectation: &Expectation) -> Option<(Place, Outcome)> {
-        let hearing = self.hearing_of_whole(expectation)?;
-        let ruling = hearing.ruling();
-        let evidence =
-            ruling.as_ref().ok().filter(|ruling| !ruling.passed).and_then(|ruling| ruling.evidence.as_deref());
-        let offending = evidence.and_then(|quote| self.replies.iter().find(|(_, it)| quotes(it.words.as_str(), quote)));
-        let (place, subject) = offending.or(self.replies.last())?;
-        Some((*place, hearing.outcome(ruling, subject.words.as_str())))
     }
 
     fn record(
@@ -216,7 +191,7 @@ impl<'a> Review<'a> {
         assertion: &Assertion,
         scenario_level: bool,
         outcome: Outcome,
-        heard: Option<&Heard>,
+        heard: Option<&record::Heard>,
         turn: &mut TurnResult,
     ) {
         let Assertion { ref expectation, id, .. } = *assertion;
@@ -227,14 +202,20 @@ impl<'a> Review<'a> {
             Outcome::Passed | Outcome::Skipped => return,
         };
         let at_ms = heard.and_then(|heard| moment(expectation, heard));
-        let found = finding(detail, self.case.location(assertion.position), at_ms, self.secrets);
+        let found = finding(detail, Some(self.case.location(assertion.position)), at_ms, self.checker.secrets);
         findings.push(Finding { severity: assertion.severity, check: Some(id), scenario_level, ..found });
     }
 }
 
-fn custom_criteria(expectation: &Expectation) -> Option<&str> {
-    match expectation {
-        Expectation::SemanticJudge { rubric: Rubric::Custom, criteria } => Some(criteria),
-        _ => None,
-    }
+fn subject<'a>(
+    case: &Case<'a>,
+    conversation: &'a Conversation,
+    exchange: &'a Exchange,
+    so_far: &'a [Exchange],
+    Checker { locale, secrets, judge }: Checker<'a>,
+) -> Option<Subject<'a>> {
+    let reply = exchange.reply.as_ref()?;
+    let read = if conversation.channel.is_call() { Utterance::recognised } else { Utterance::written };
+    let (scenario, words, say) = (case.scenario, read(&reply.spoken), Messages(locale));
+    Some(Subject { scenario, conversation, so_far, exchange, reply, words, sums_up: false, judge, say, secrets })
 }
