@@ -1,4 +1,4 @@
-"""A real llama.cpp server plays the caller. Its model is tiny: this checks the wire, not the caller's judgement.
+"""A real llama.cpp server plays the caller, then the agent. Its model is tiny: this checks the wire, not judgement.
 
 Its Anthropic-style route is left out, as it ignores the schema and so small a model then writes no JSON.
 """
@@ -21,6 +21,10 @@ TIMEOUT_MS = "180000"
 CALLER = {"persona": "A customer of few words.", "goal": "Ask how much a portrait session costs.", "maxTurns": 2}
 CHECK = {"type": "must_not_contain", "phrases": ["guaranteed"]}
 SUITE = {"name": "llama.cpp", "scenarios": [{"id": "price", "caller": CALLER, "expect": [CHECK]}]}
+
+PROMPT = "You answer the phone at {{shop}}. Reply in one short sentence."
+FIRST_WORD = {"type": "voice_metric_max", "metric": "timeToFirstWordMs", "value": int(TIMEOUT_MS)}
+CHAT = [{"user": line, "expect": [FIRST_WORD]} for line in ("Hello, my name is Priya.", "When do you open?")]
 
 
 def install_llama(folder: Path) -> None:
@@ -63,10 +67,29 @@ def doubts(run: Run) -> list[Json]:
     return [doubt for turn in run.turns for doubt in turn.get("inconclusive", [])]
 
 
+def chat(trial: Trial, name: str, url: str, turns: list[Json]) -> Run:
+    prompt = trial.folder / "prompt.md"
+    prompt.write_text(PROMPT, encoding="utf-8")
+    flags = ["--agent", "openai-chat", "--endpoint", url, "--system-prompt", str(prompt), "--param", "shop=Juniper"]
+    suite = {"name": "llama.cpp", "scenarios": [{"id": "chat", "turns": turns}]}
+    return trial.run(name, suite, *flags, "--timeout-ms", TIMEOUT_MS)
+
+
+def exercise_as_agent(trial: Trial, url: str) -> None:
+    run = chat(trial, "agent", url, CHAT)
+    trial.check("as an openai-chat agent, it answers both turns", (run.exit_code, run.failure_codes), (0, []))
+    streamed = [0 < turn["voiceMetrics"]["timeToFirstWordMs"] < turn["latencyMs"] for turn in run.turns]
+    trial.check("each reply's first word comes before its last", streamed, [True, True])
+    refused = chat(trial, "too-long", url, [{"user": "Hello there. " * 2000, "expect": [CHECK]}])
+    is_quoted = any("context size" in doubt["message"] for doubt in doubts(refused))
+    trial.check("the server's refusal is quoted, and inconclusive", (refused.exit_code, is_quoted), (3, True))
+
+
 def exercise(trial: Trial) -> None:
     with llama_server(trial) as url:
         flags = ["--llm-url", url, "--llm-timeout-ms", TIMEOUT_MS]
         live = trial.run("live", SUITE, *flags, "--freeze", "frozen.json")
+        exercise_as_agent(trial, url)
     trial.check("an improvised conversation passes", (live.exit_code, doubts(live)), (0, []))
     spoken = [turn for turn in live.turns if "improvised" in turn and turn["user"] and turn["assistant"]]
     trial.check("the model makes up each turn, and the agent answers", 1 <= len(spoken) == len(live.turns) <= 2, True)
