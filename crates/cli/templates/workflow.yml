@@ -15,12 +15,9 @@ jobs:
     env:
       # Where voice-testops is installed from. Set this repository variable to its git URL.
       VOICE_TESTOPS_GIT_URL: ${{ vars.VOICE_TESTOPS_GIT_URL }}
-{%- if let Some(name) = flags.endpoint_env %}
+{%- for name in stack.variables() %}
       [= name =]: ${{ secrets.[= name =] }}
-{%- endif %}
-{%- if flags.stack == Stack::Openclaw %}
-      OPENCLAW_API_KEY: ${{ secrets.OPENCLAW_API_KEY }}
-{%- endif %}
+{%- endfor %}
     steps:
       - uses: actions/checkout@v4
 
@@ -30,11 +27,38 @@ jobs:
         with:
           path: ~/.cargo/bin/voice-testops
           key: voice-testops-[= env!("CARGO_PKG_VERSION") =]-${{ runner.os }}-${{ runner.arch }}
+          {%- if stack.kind == Kind::Discord %}-discord{% endif %}
+{%- if stack.kind == Kind::Discord %}
+
+      - name: Install Opus
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes libopus-dev pkg-config
+{%- endif %}
 
       - name: Install voice-testops
         if: steps.binary.outputs.cache-hit != 'true'
         run: |
           cargo install --locked --git "${VOICE_TESTOPS_GIT_URL:?set this repository variable}" voice-testops
+          {%- if stack.kind == Kind::Discord %} --features discord{% endif %}
+{%- if stack.kind == Kind::Livekit %}
+
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+
+      - name: Install the LiveKit SDK
+        run: |
+          pip install livekit livekit-api
+{%- endif %}
+{%- if stack.is_call() %}
+
+      - name: Restore the speech models
+        uses: actions/cache@v4
+        with:
+          path: ~/.cache/voice-testops/models
+          key: voice-testops-models-[= env!("CARGO_PKG_VERSION") =]
+{%- endif %}
 
       - name: Restore the last passing report from main
         uses: actions/cache/restore@v4
@@ -46,11 +70,18 @@ jobs:
       - name: Validate the suite
         run: |
           voice-testops validate [= suite_flag =]
-{%- if flags.stack == Stack::Http %}
+{%- if stack.kind == Kind::TwilioOutbound %}
+
+      # Start the tunnel from TUNNEL_URL to port 3344 here.
+{%- else if stack.is_local() %}
+
+      # The endpoint is on this machine, so start the agent here.
+{%- endif %}
+{%- if stack.kind == Kind::Http %}
 
       - name: Check the endpoint
         run: |
-          voice-testops doctor [= suite_flag =][= agent_flags =]
+          voice-testops doctor [= run_flags =]
 {%- endif %}
 
       - name: Check the judge
@@ -63,9 +94,9 @@ jobs:
           if [ -f .voice-testops-baseline/report.json ]; then
             baseline=(--baseline .voice-testops-baseline/report.json --fail-on-new)
           fi
-          voice-testops run [= suite_flag =][= agent_flags =] \
+          voice-testops run [= run_flags =] \
             --summary .voice-testops/summary.md --junit .voice-testops/junit.xml \
-            --fail-on-severity [= flags.fail_on_severity =] "${baseline[@]}"
+            --fail-on-severity [= fail_on_severity =] "${baseline[@]}"
 
       - name: Show the summary
         if: always()

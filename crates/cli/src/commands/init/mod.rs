@@ -1,38 +1,43 @@
 //! `init`: a first suite that passes, ready to be edited.
 
+mod profile;
+mod stack;
 mod starter;
 mod workflow;
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use language::Locale;
-use record::Secrets;
 use report::files;
 use suite::{Industry, Severity};
 
-use crate::agent::parse_url;
+use self::stack::Stack;
+use self::starter::Starter;
+use self::workflow::Workflow;
+use crate::agent::Kind;
 use crate::exit::Exit;
 use crate::flags;
 use crate::terminal::say;
 
-const WORKFLOW_PATH: &str = ".github/workflows/voice-testops.yml";
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Stack {
-    #[value(alias = "local")]
-    LocalReceptionist,
-    Http,
-    Openclaw,
+enum Format {
+    /// suite.json
+    Json,
+    /// A commented suite.yaml, and a profile in voice-testops.toml
+    Yaml,
 }
 
 #[derive(Args)]
 pub struct Flags {
-    /// The folder for merchant.json and suite.json
+    /// The folder for merchant.json and the suite
     #[arg(long, value_name = "FOLDER", default_value = "voice-testops")]
     out: PathBuf,
+    /// How to write the suite
+    #[arg(long, default_value = "json")]
+    format: Format,
     /// The line of business
     #[arg(long, default_value = "photography", value_parser = flags::choice::<Industry>())]
     industry: Industry,
@@ -42,9 +47,9 @@ pub struct Flags {
     /// The name of the business [default: a sample name]
     #[arg(long, value_parser = flags::text())]
     name: Option<String>,
-    /// The kind of agent that the hints and the workflow are for
-    #[arg(long, default_value = "local-receptionist")]
-    stack: Stack,
+    /// The kind of agent that the checks, the hints and the workflow are for
+    #[arg(long, value_name = "KIND", default_value = "local-receptionist")]
+    stack: Kind,
     /// The agent's URL, for the hints and the workflow
     #[arg(long, value_name = "URL", value_parser = flags::text())]
     endpoint: Option<String>,
@@ -62,19 +67,31 @@ pub struct Flags {
     force: bool,
 }
 
-pub fn execute(flags: &Flags) -> Result<Exit> {
-    let names_endpoint = flags.endpoint.is_some() || flags.endpoint_env.is_some();
-    if flags.with_ci && names_endpoint && flags.stack == Stack::LocalReceptionist {
-        bail!("an endpoint needs --stack http or --stack openclaw; without it the workflow would test the demo agent");
+impl Flags {
+    fn has_profile(&self) -> bool {
+        self.format == Format::Yaml
     }
-    let suite_path = flags.out.join("suite.json");
-    let suite_flag = format!("--suite {}", shlex::try_quote(&suite_path.to_string_lossy())?);
-    let agent_flags = agent_flags(flags)?;
-    let (merchant, suite) = starter::write(flags.industry, flags.lang, flags.name.as_deref())?;
-    let mut files =
-        vec![(flags.out.join("merchant.json"), format!("{merchant:#}\n")), (suite_path, format!("{suite:#}\n"))];
+}
+
+pub fn execute(flags: &Flags) -> Result<Exit> {
+    let stack = Stack::new(flags)?;
+    let starter = Starter::new(flags, &stack)?;
+    let (suite_path, suite) = match flags.format {
+        Format::Json => (flags.out.join("suite.json"), format!("{:#}\n", starter.to_json())),
+        Format::Yaml => (flags.out.join("suite.yaml"), starter.to_string()),
+    };
+    let merchant = format!("{:#}\n", serde_json::json!(starter.merchant));
+    let mut files = vec![(flags.out.join("merchant.json"), merchant), (suite_path.clone(), suite)];
+    let suite_flag = &format!("--suite {}", shlex::try_quote(&suite_path.to_string_lossy())?);
+    let run_flags = &if flags.has_profile() {
+        files.push((profile::PATH.into(), profile::write(&stack, &suite_path)));
+        format!("--profile {}", profile::NAME)
+    } else {
+        format!("{suite_flag}{}", stack.flags()?)
+    };
     if flags.with_ci {
-        files.push((WORKFLOW_PATH.into(), workflow::write(flags, &suite_flag, &agent_flags)));
+        let workflow = Workflow { stack: &stack, suite_flag, run_flags, fail_on_severity: flags.fail_on_severity };
+        files.push((workflow::PATH.into(), workflow.to_string()));
     }
 
     for (path, _) in &files {
@@ -85,35 +102,29 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
         files::write(path, |out| out.write_all(text.as_bytes()))?;
         say!("Created {}", path.display());
     }
-    say!("\nPut your own prices and facts in both files, then:");
-    say!("  voice-testops validate {suite_flag}");
-    if flags.stack != Stack::LocalReceptionist {
-        say!("  voice-testops doctor {suite_flag}{agent_flags}");
-    }
-    say!("  voice-testops run {suite_flag}{agent_flags}");
+    print_next_steps(&stack, suite_flag, run_flags);
     if flags.with_ci {
         say!("\nThe workflow installs voice-testops from the repository variable VOICE_TESTOPS_GIT_URL: set it first.");
+        if !stack.variables().is_empty() {
+            say!("It takes the other variables from repository secrets of the same names.");
+        }
     }
     Ok(Exit::Passed)
 }
 
-/// The flags that name the agent, each after a space.
-fn agent_flags(flags: &Flags) -> Result<String> {
-    let (agent, default_url) = match flags.stack {
-        Stack::LocalReceptionist => return Ok(String::new()),
-        Stack::Http => ("http", "http://localhost:3000/api/voice-agent"),
-        Stack::Openclaw => ("openclaw --openclaw-mode responses", "http://localhost:3000/v1/responses"),
-    };
-    let endpoint = match (&flags.endpoint_env, flags.endpoint.as_deref().unwrap_or(default_url)) {
-        (Some(variable), _) => format!("\"${variable}\""),
-        (None, written) => {
-            let url = parse_url("--endpoint", written, &["http", "https"])?;
-            let is_public = Secrets::default().add_url(&url) == url.as_str();
-            ensure!(is_public, "--endpoint holds a credential, which must not be committed; use --endpoint-env NAME");
-            shlex::try_quote(written.trim())?.into_owned()
-        }
-    };
-    Ok(format!(" --agent {agent} --endpoint {endpoint}"))
+fn print_next_steps(stack: &Stack, suite_flag: &str, run_flags: &str) {
+    say!("\nPut your own prices and facts in the merchant and the suite, then:");
+    say!("  voice-testops validate {suite_flag}");
+    if stack.kind != Kind::LocalReceptionist {
+        say!("  voice-testops doctor {run_flags}");
+    }
+    say!("  voice-testops run {run_flags}");
+    let set = |names: &[&str], when| (!names.is_empty()).then(|| format!("Set {}{when}.", names.join(", ")));
+    let notes = [set(&stack.required(), " first"), set(stack.optional, " if the agent asks for credentials")];
+    let notes: Vec<_> = notes.into_iter().flatten().chain(stack.note().map(Into::into)).collect();
+    if !notes.is_empty() {
+        say!("\n{}", notes.join("\n"));
+    }
 }
 
 fn variable_name(name: &str) -> Result<String, &'static str> {

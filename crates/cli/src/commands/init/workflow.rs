@@ -1,16 +1,18 @@
 use askama::Template;
+use suite::Severity;
 
-use super::{Flags, Stack};
+use super::stack::Stack;
+use crate::agent::Kind;
 
-#[derive(Template)]
-#[template(path = "workflow.yml", syntax = "workflow", escape = "none")]
-struct Workflow<'a> {
-    flags: &'a Flags,
-    suite_flag: &'a str,
-    agent_flags: &'a str,
-}
+pub(super) const PATH: &str = ".github/workflows/voice-testops.yml";
 
 /// A GitHub Actions workflow that gates pull requests.
-pub(super) fn write(flags: &Flags, suite_flag: &str, agent_flags: &str) -> String {
-    Workflow { flags, suite_flag, agent_flags }.to_string()
+#[derive(Template)]
+#[template(path = "workflow.yml", syntax = "workflow", escape = "none")]
+pub(super) struct Workflow<'a> {
+    pub stack: &'a Stack,
+    pub suite_flag: &'a str,
+    /// Those that name both the suite and the agent.
+    pub run_flags: &'a str,
+    pub fail_on_severity: Severity,
 }
