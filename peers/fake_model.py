@@ -2,6 +2,7 @@
 
 import json
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,25 +21,39 @@ class FakeModel:
     prompts: list[str]
 
 
+@dataclass
+class ToolCall:
+    """An answer that calls a tool, perhaps after some words."""
+
+    name: str
+    arguments: Json
+    words: str = ""
+
+
 def text_of(message: Json) -> str:
     content = message.get("content") or ""
     return content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
 
 
-def events(answer: str) -> Iterator[str]:
+def events(answer: str | ToolCall) -> Iterator[str]:
     def chunk(delta: Json, finish_reason: str | None = None) -> str:
         choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
         return json.dumps({"id": "fake", "object": "chat.completion.chunk", "model": "fake", "choices": [choice]})
 
     yield chunk({"role": "assistant"})
-    for start in range(0, len(answer), CHUNK_CHARACTERS):
-        yield chunk({"content": answer[start : start + CHUNK_CHARACTERS]})
-    yield chunk({}, "stop")
+    words = answer if isinstance(answer, str) else answer.words
+    for start in range(0, len(words), CHUNK_CHARACTERS):
+        yield chunk({"content": words[start : start + CHUNK_CHARACTERS]})
+    if isinstance(answer, ToolCall):
+        function = {"name": answer.name, "arguments": json.dumps(answer.arguments)}
+        yield chunk({"tool_calls": [{"index": 0, "id": uuid.uuid4().hex, "type": "function", "function": function}]})
+    yield chunk({}, "stop" if isinstance(answer, str) else "tool_calls")
     yield "[DONE]"
 
 
 @contextmanager
-def fake_model(answer: Callable[[str], str]) -> Iterator[FakeModel]:
+def fake_model(answer: Callable[[str], str | ToolCall | None]) -> Iterator[FakeModel]:
+    """An answer of None is an error, of a kind that clients do not retry."""
     prompts: list[str] = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -46,10 +61,15 @@ def fake_model(answer: Callable[[str], str]) -> Iterator[FakeModel]:
             request = json.loads(self.rfile.read(int(self.headers["content-length"])))
             prompt = "\n".join(text_of(message) for message in request["messages"])
             prompts.append(prompt)
+            if (reply := answer(prompt)) is None:
+                self.send_response(400)
+                self.end_headers()
+                self.wfile.write(b'{"error": {"message": "no answer to that"}}')
+                return
             self.send_response(200)
             self.send_header("content-type", "text/event-stream")
             self.end_headers()
-            for event in events(answer(prompt)):
+            for event in events(reply):
                 self.wfile.write(f"data: {event}\n\n".encode())
 
         def log_message(self, format: str, *args: object) -> None:

@@ -106,6 +106,10 @@ class Trial:
                 process.wait()
 
 
+def says(phrase: str) -> Json:
+    return {"type": "must_contain_any", "phrases": [phrase]}
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
@@ -118,3 +122,9 @@ def answers(url: str) -> bool:
             return True
     except OSError:
         return False
+
+
+def listens(port: int) -> bool:
+    """Whether a loopback port takes connections."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -78,6 +78,11 @@ def python_with(name: str, *requirements: str) -> Path:
     return cached(name, install) / "bin/python"
 
 
+def pipecat_python() -> Path:
+    """One install of Pipecat, for every peer that needs it."""
+    return python_with("pipecat-1.15.0", "pipecat-ai[silero,websocket]==1.15.0", "uvicorn")
+
+
 def require_programs(*names: str) -> None:
     """For programs whose system package has the same name."""
     if missing := " ".join(name for name in names if not shutil.which(name)):
