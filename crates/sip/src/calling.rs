@@ -83,10 +83,15 @@ impl Attempt {
 
     async fn ring(&mut self) -> Result<(), Fault> {
         let mut port_is_closed = std::pin::pin!(until_refused(self.address));
+        let mut is_ringing = true;
         let outcome = loop {
             tokio::select! {
                 biased;
-                Some(state) = self.session.states.recv(), if self.session.dialog.state().can_cancel() => self.note(state),
+                // What follows the final response is for the session to read.
+                Some(state) = self.session.states.recv(), if is_ringing => {
+                    is_ringing = state.can_cancel();
+                    self.note(state);
+                }
                 outcome = &mut self.response => break outcome,
                 () = self.session.signals.closed() => return Err(ours("the call is no longer wanted")),
                 () = &mut port_is_closed, if self.is_udp && self.progress.is_none() => {
@@ -98,12 +103,6 @@ impl Attempt {
         let response = response.ok_or_else(|| no_response(self.address))?;
         if response.status_code.code() != 200 {
             return Err(self.refusal(&response));
-        }
-        // Early media that came just before the answer.
-        while let Ok(state) = self.session.states.try_recv()
-            && !state.is_confirmed()
-        {
-            self.note(state);
         }
         if !(response.body.is_empty() && self.has_media) {
             self.session

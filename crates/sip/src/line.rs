@@ -96,7 +96,10 @@ impl SipLine {
     fn poll_audio(&mut self, context: &mut Context<'_>, until: Option<Ticks>) -> Poll<Option<Vec<i16>>> {
         loop {
             let now = self.now();
-            while let Poll::Ready(packet) = self.port.poll_audio(context, now) {
+            // A BYE may overtake the last packets.
+            while self.ended.is_none_or(|ended| now < ended + HOLD)
+                && let Poll::Ready(packet) = self.port.poll_audio(context, now)
+            {
                 self.buffer.push(now, packet);
             }
             if until.is_some_and(|until| until <= now) {
@@ -147,7 +150,7 @@ impl Line for SipLine {
                 Signal::Ended(end) => self.ended = Some(end.map(|()| self.now())?),
             }
         }
-        // A BYE may overtake the last packets, and what we have held back was sent in good time.
+        // What we have held back was sent in good time, so it plays before the call ends.
         let until = self.ended.map(|ended| self.buffer.drained_at().clamp(ended + HOLD, ended + LAST_WORDS));
         self.poll_audio(context, until).map(|samples| samples.map_or(Ok(LineEvent::HungUp), heard))
     }

@@ -12,7 +12,7 @@ use rsipstack::EndpointBuilder;
 use rsipstack::dialog::dialog_layer::DialogLayer;
 use rsipstack::sip::prelude::{HasHeaders, HeadersExt};
 use rsipstack::sip::{Header, Method, SipMessage, StatusCode, Transport, Uri};
-use rsipstack::transaction::endpoint::MessageInspector;
+use rsipstack::transaction::endpoint::{EndpointOption, MessageInspector};
 use rsipstack::transaction::transaction::Transaction;
 use rsipstack::transport::tcp::TcpConnection;
 use rsipstack::transport::udp::UdpConnection;
@@ -27,8 +27,8 @@ use crate::media::{Negotiator, RtpPort};
 use crate::ours;
 use crate::session::abilities;
 
-/// A connection may carry nothing for the whole of a call.
-const TCP_IDLE: Duration = Duration::from_secs(2 * 60 * 60);
+/// The stack gives up on a quiet connection or a long ring within minutes, and does not tell the other side.
+const STACK_PATIENCE: Duration = Duration::from_secs(2 * 60 * 60);
 /// A port that the system finds free for UDP may be taken for TCP.
 const BIND_ATTEMPTS: usize = 10;
 
@@ -85,9 +85,10 @@ impl Station {
         let transports = TransportLayer::new_with_domain_resolver(CancellationToken::new(), Box::new(names));
         let udp = UdpConnection::from_socket(Arc::new(udp), public, None).await.map_err(io::Error::other)?;
         transports.add_transport(udp.into());
-        transports.set_stream_idle_timeout(TCP_IDLE);
+        transports.set_stream_idle_timeout(STACK_PATIENCE);
         let endpoint = EndpointBuilder::new()
             .with_user_agent(concat!("voice-testops/", env!("CARGO_PKG_VERSION")))
+            .with_option(EndpointOption { timerc: STACK_PATIENCE, ..EndpointOption::default() })
             .with_transport_layer(transports)
             .with_inspector(Box::new(OneProtection))
             .build();
