@@ -129,3 +129,31 @@ fn export_says_what_it_lacks() {
         Ran::of(command.spawn().unwrap()).exits(2).complains("apt install chromium");
     }
 }
+
+#[test]
+fn a_budget_and_a_quarantine_show_in_every_report() {
+    let quarantine = json!({"until": "2999-01-31", "reason": "Prices are changing"});
+    let scenarios = json!([
+        {"id": "a", "turns": [wanting("$49", "major")]},
+        {"id": "b", "turns": [wanting("$59", "minor")], "quarantine": quarantine},
+    ]);
+    let budgets = json!([{"metric": "timeToFirstWordMs", "median": 500, "p95": 900, "severity": "critical"}]);
+    let folder = Folder::new();
+    folder.write("suite.json", json!({"name": "Gate", "budgets": budgets, "scenarios": scenarios}).to_string());
+    let agent = Mock::replying(json!([{"spoken": "It is $49.", "voiceMetrics": {"timeToFirstWordMs": 700}}]));
+    folder.run_against(&agent, "--summary s.md --junit j.xml").exits(1);
+
+    let [commercial, recap, card] = deliverables(&folder, "");
+    let [page, summary, junit] = [".voice-testops/report.html", "s.md", "j.xml"].map(|name| folder.read(name));
+    [&page, &summary, &junit, &commercial, &recap, &card]
+        .iter()
+        .for_each(|it| assert_holds(it, "over the budget of 500"));
+    [&page, &summary, &junit, &commercial].iter().for_each(|it| assert_holds(it, "2999-01-31 · Prices are changing"));
+    assert_holds(&commercial, "Pause the launch");
+    assert_holds(&card, "1 critical, 0 major, 1 minor");
+    let junit = roxmltree::Document::parse(&junit).unwrap();
+    let counted = ["tests", "failures", "errors"].map(|name| junit.root_element().attribute(name).unwrap());
+    let listed =
+        ["failure", "error", "skipped"].map(|tag| junit.descendants().filter(|it| it.has_tag_name(tag)).count());
+    assert_eq!((counted, listed), (["4", "1", "1"], [1, 1, 1]));
+}

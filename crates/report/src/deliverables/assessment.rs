@@ -7,7 +7,7 @@ use record::{Code, Run, Status, TestedAgent, TurnResult};
 use suite::Severity;
 
 use super::messages::Messages;
-use crate::render::{audio_url, by_turn, voice_metrics};
+use crate::render::{audio_url, by_turn, staging, voice_metrics};
 use crate::{Located, failures, inconclusive};
 
 pub(super) struct Assessment<'r> {
@@ -15,6 +15,7 @@ pub(super) struct Assessment<'r> {
     pub locale: Locale,
     /// The words that all reports share.
     pub say: crate::messages::Messages,
+    pub stage: staging::Messages,
     pub tell: Messages,
     failures: Vec<Located<'r>>,
     undecided: usize,
@@ -39,7 +40,9 @@ pub(super) struct Action<'r> {
 impl<'r> Assessment<'r> {
     pub fn new(run: &'r Run, locale: Locale) -> Self {
         let (say, tell) = (crate::messages::Messages(locale), Messages(locale));
-        Self { run, locale, say, tell, failures: failures(run), undecided: inconclusive(run).len() }
+        let undecided =
+            inconclusive(run).len() + run.budgets.iter().filter(|it| it.status == Status::Inconclusive).count();
+        Self { run, locale, say, stage: staging::Messages(locale), tell, failures: failures(run), undecided }
     }
 
     pub fn recommendation(&self) -> &'static str {
@@ -101,7 +104,7 @@ impl<'r> Assessment<'r> {
 
     /// The worst first, then the commonest.
     pub fn actions(&self) -> Vec<Action<'r>> {
-        let mut kinds: Vec<_> = self.failures.iter().map(|it| (&it.finding.code, it.finding.severity)).collect();
+        let mut kinds: Vec<_> = self.kinds().collect();
         kinds.sort();
         let action = |same: &[(&'r Code, Severity)]| Action { code: same[0].0, severity: same[0].1, count: same.len() };
         let mut actions: Vec<_> = kinds.chunk_by(PartialEq::eq).map(action).collect();
@@ -109,8 +112,16 @@ impl<'r> Assessment<'r> {
         actions
     }
 
+    /// Every failure's code and severity, those of budgets and of quarantined scenarios included.
+    fn kinds(&self) -> impl Iterator<Item = (&'r Code, Severity)> {
+        static OVER_BUDGET: Code = Code::BudgetExceeded;
+        let over =
+            self.run.budgets.iter().filter(|it| it.status == Status::Failed).map(|it| (&OVER_BUDGET, it.severity));
+        self.failures.iter().map(|it| (&it.finding.code, it.finding.severity)).chain(over)
+    }
+
     fn readiness(&self) -> Readiness {
-        match self.failures.iter().map(|it| it.finding.severity).max() {
+        match self.kinds().map(|(_, severity)| severity).max() {
             Some(Severity::Critical) => Readiness::Pause,
             _ if self.has_gaps() => Readiness::Unproven,
             Some(Severity::Major) => Readiness::Limited,
@@ -133,7 +144,7 @@ impl<'r> Assessment<'r> {
     }
 
     fn count(&self, severity: Severity) -> usize {
-        self.failures.iter().filter(|it| it.finding.severity == severity).count()
+        self.kinds().filter(|(_, found)| *found == severity).count()
     }
 
     fn count_turns(&self, is_counted: impl Fn(&TurnResult) -> bool) -> usize {

@@ -8,7 +8,7 @@ use language::Locale;
 use record::{Code, Finding, Run, ScenarioResult, Status, TurnResult};
 
 use super::call::{Folders, Recordings, Timeline, clock, seconds, waveform_path};
-use super::{analysis, audio_url, voice_metrics};
+use super::{analysis, audio_url, staging, voice_metrics};
 use crate::advice::{Advice, advice};
 use crate::messages::Messages;
 use crate::{Diff, Latency, Located, Verdict, describe_reliability, failures, inconclusive};
@@ -28,6 +28,7 @@ struct Page<'r> {
     run: &'r Run,
     diff: Option<&'r Diff<'r>>,
     say: Messages,
+    stage: staging::Messages,
     /// Present if the run is an analysis of recordings.
     analysis: Option<analysis::Messages>,
     topics: Vec<Topic<'r>>,
@@ -98,8 +99,19 @@ pub fn html(
     scenarios.sort_by_cached_key(|scenario| Reverse(scenario.status()));
     let has_calls = scenarios.iter().any(|scenario| scenario.call.is_some());
     let analysis = analysis::Messages::of(run, locale);
-    Page { run, diff, say, analysis, topics, cards, scenarios, recordings: Recordings::new(folders), has_calls }
-        .write_into(out)
+    Page {
+        run,
+        diff,
+        say,
+        stage: staging::Messages(locale),
+        analysis,
+        topics,
+        cards,
+        scenarios,
+        recordings: Recordings::new(folders),
+        has_calls,
+    }
+    .write_into(out)
 }
 
 /// Failures from worst to mildest, new ones ahead of their equals, then what was inconclusive.
@@ -130,6 +142,14 @@ fn excerpt(reply: &str) -> Cow<'_, str> {
     }
     let masked = language::mask_personal(reply);
     format!("{}…", &masked[..masked.floor_char_boundary(EXCERPT_BYTES)]).into()
+}
+
+/// What the agent said before the first turn and, on a call, when.
+fn greeting(scenario: &ScenarioResult) -> Option<(&str, Option<u64>)> {
+    match scenario.call.as_ref().and_then(|call| call.greeting.as_ref()) {
+        Some(heard) => Some((&heard.text, heard.heard.reply_start())),
+        None => Some((scenario.circumstances.as_ref()?.greeting.as_ref()?, None)),
+    }
 }
 
 fn caller_start(turn: &TurnResult) -> Option<u64> {

@@ -6,7 +6,7 @@ use record::Run;
 use suite::Severity;
 
 use super::escape::markdown_name;
-use super::{audio_url, voice_metrics};
+use super::{audio_url, staging, voice_metrics};
 use crate::messages::Messages;
 use crate::{Diff, Latency, Located, describe_reliability, failures, inconclusive};
 
@@ -15,6 +15,7 @@ use crate::{Diff, Latency, Located, describe_reliability, failures, inconclusive
 struct Summary<'r> {
     run: &'r Run,
     say: Messages,
+    stage: staging::Messages,
     /// A heading, and its findings by turn.
     sections: [(&'static str, Vec<&'r [Located<'r>]>); 2],
 }
@@ -23,7 +24,7 @@ struct Summary<'r> {
 pub fn summary_markdown(run: &Run, locale: Locale, out: &mut impl Write) -> io::Result<()> {
     let (say, failures, inconclusive) = (Messages(locale), failures(run), inconclusive(run));
     let sections = [(say.failures(), by_turn(&failures)), (say.inconclusive(), by_turn(&inconclusive))];
-    Summary { run, say, sections }.write_into(out)
+    Summary { run, say, stage: staging::Messages(locale), sections }.write_into(out)
 }
 
 /// The findings grouped by turn, worst turn first.

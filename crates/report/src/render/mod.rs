@@ -6,6 +6,7 @@ pub mod escape;
 mod html;
 mod junit;
 mod markdown;
+pub(crate) mod staging;
 
 use std::io::{self, Write};
 
