@@ -158,6 +158,7 @@ fn print_analysis(Analysis { result, outcome }: &Analysis, with_transcript: bool
     let file = result.tags.concat();
     let products = match outcome {
         Ok(products) => products,
+        Err(reason @ Unusable::Stopped) => return say!("{} {}: {reason}", result.id, Plain(&file)),
         // The report's copy of the reason has had its secrets masked.
         Err(_) => return terminal::error(Plain(&format!("{}: {}", file, result.turns[0].faults[0]))),
     };

@@ -90,14 +90,11 @@ fn with_pauses(drafted: Vec<Turn>, turns: &[HeardTurn]) -> Vec<Turn> {
     for (index, turn) in (1..).zip(drafted) {
         let limits_pauses =
             |turn: &Turn| turn.expect.iter().any(|it| it.expectation.metric() == Some(Metric::SilenceMs));
+        let agent_spoke = !turns[index - 1].turn().speech.is_empty();
         let waited = match all.last() {
-            _ if turns[index - 1].turn().speech.is_empty() => {
-                if index == 1 {
-                    0
-                } else {
-                    u32::MAX
-                }
-            }
+            None if !agent_spoke => 0,
+            // The wait for that reply is the whole pause.
+            Some(_) if !agent_spoke => u32::MAX,
             Some(before) if limits_pauses(before) => end_of_turn + MAX_PAUSE_MS,
             _ => end_of_turn,
         };

@@ -52,19 +52,21 @@ impl Sides {
         if recorded::share_a_voice(&left.speech, &right.speech) {
             return Ok(Self::Mixed(Clip::mix(&[left.clip, right.clip]).into()));
         }
-        let apart = |caller, Track { clip, .. }| Self::Apart {
-            caller,
-            agent: Track { speech: recorded::agent_speech(&clip), clip },
-        };
         match agent_side {
-            Some(Side::Left) => Ok(apart(right, left)),
-            Some(Side::Right) => Ok(apart(left, right)),
+            Some(Side::Left) => Ok(Self::apart(right, left)),
+            Some(Side::Right) => Ok(Self::apart(left, right)),
             None => Err(Unusable::Input(format!(
                 "say which channel is the agent, with --agent-channel left or right (the left {}, the right {})",
                 first_words(&left),
                 first_words(&right)
             ))),
         }
+    }
+
+    fn apart(mut caller: Track, mut agent: Track) -> Self {
+        agent.speech = recorded::agent_speech(&agent.clip);
+        caller.speech = recorded::without_echo(&caller.clip, &caller.speech, &agent.speech);
+        Self::Apart { caller, agent }
     }
 }
 
