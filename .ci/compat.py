@@ -1,27 +1,15 @@
 #!/usr/bin/env python3
-"""Runs the voice-agent-testops conformance cases for the commands that exist, and its sample suites."""
+"""Runs the voice-agent-testops conformance cases, and its sample suites."""
 
-import json
-import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 
-def commands_of(binary: Path) -> set[str]:
-    usage = subprocess.run([binary, "--help"], capture_output=True, text=True, check=True).stdout
-    return set(re.findall(r"^  ([a-z][a-z-]+)  ", usage, re.MULTILINE))
-
-
 def check_cases(compat: Path, binary: Path, scratch: Path) -> bool:
-    document = json.loads((compat / "cases.json").read_text("utf-8"))
-    unbuilt = UNBUILT - commands_of(binary)
-    cases = [case for case in document["cases"] if not any(f'"{name}"' in json.dumps(case) for name in unbuilt)]
-    print(f"{len(document['cases']) - len(cases)} cases left out: they need {', '.join(sorted(unbuilt))}", flush=True)
-    (scratch / "cases.json").write_text(json.dumps(document | {"cases": cases}))
-    command = [sys.executable, str(compat / "check"), "--cases", str(scratch / "cases.json"), "--", str(binary)]
-    return subprocess.run(command, check=False).returncode == 0
+    command = [sys.executable, str(compat / "check"), "--", str(binary)]
+    return subprocess.run(command, cwd=scratch, check=False).returncode == 0
 
 
 def check_sample_suites(compat: Path, binary: Path, scratch: Path) -> bool:
@@ -38,16 +26,6 @@ def check_sample_suites(compat: Path, binary: Path, scratch: Path) -> bool:
     return bool(suites) and not broken
 
 
-UNBUILT = {
-    "draft-regressions",
-    "from-transcript",
-    "import-calls",
-    "pilot-report",
-    "proof-card",
-    "recording-intake",
-    "transcript-intake",
-    "transcript-trial",
-}
 MUST_PASS = {
     "chinese-insurance-regulated-service",
     "chinese-outbound-leadgen",
