@@ -25,6 +25,7 @@ pub use paid::{PaidCalls, PaidSettings};
 use record::{CallSetup, Channel, Fault};
 use reqwest::Method;
 use reqwest::header::HeaderMap;
+pub use signature::sign;
 use stream::Stream;
 use twiml::{Noun, Verb};
 use url::Url;

@@ -157,3 +157,47 @@ impl Protocol for Stream {
         (self.dialect.stop)(&self.call).map(|stop| self.write(stop))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::line::ViolationKind::{UnknownEvent, WrongStreamId};
+    use crate::twilio::Twilio;
+
+    fn decode(carrier: Carrier, message: Value) -> Result<LineEvent, Fault> {
+        let call = Twilio::new("ws://127.0.0.1".parse().unwrap()).incoming(&Default::default());
+        Stream::new(carrier, call, 8000).decode(message.to_string().into())
+    }
+
+    #[test]
+    fn each_carrier_rejects_what_only_another_takes() {
+        let media = json!({"payload": "////"});
+        for (carrier, message, kind) in [
+            (Carrier::Twilio, json!({"event": "clear"}), WrongStreamId),
+            (Carrier::Telnyx, json!({"event": "clearAudio"}), UnknownEvent),
+            (Carrier::Plivo, json!({"event": "media", "media": media}), UnknownEvent),
+            (Carrier::Plivo, json!({"event": "playAudio", "media": media}), Malformed),
+            (Carrier::Plivo, json!({"event": "clearAudio", "streamId": "another"}), WrongStreamId),
+            (Carrier::Exotel, json!({"event": "clear", "stream_sid": "another"}), WrongStreamId),
+        ] {
+            let event = decode(carrier, message);
+            assert!(matches!(&event, Ok(LineEvent::Violation(found)) if found.kind == kind), "{carrier:?}: {event:?}");
+        }
+    }
+
+    #[test]
+    fn plivo_audio_is_heard_in_the_format_that_it_states() {
+        let payload = BASE64_STANDARD.encode(pcm::encode(&[1000; 1600]));
+        let media = json!({"contentType": "audio/x-l16", "sampleRate": "16000", "payload": payload});
+        let event = decode(Carrier::Plivo, json!({"event": "playAudio", "media": media}));
+        let Ok(LineEvent::Received(Incoming::Audio(samples))) = event else { panic!("{event:?}") };
+        assert!(samples.len().abs_diff(800) < 8 && samples[400].abs_diff(1000) < 10, "{samples:?}");
+    }
+
+    #[test]
+    fn mp3_for_telnyx_is_our_own_limit() {
+        let media = json!({"payload": BASE64_STANDARD.encode(b"ID3\x04\0\0\0\0\0\0")});
+        let fault = decode(Carrier::Telnyx, json!({"event": "media", "media": media})).unwrap_err();
+        assert_eq!(fault.kind, FaultKind::Tester);
+    }
+}

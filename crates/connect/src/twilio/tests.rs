@@ -7,7 +7,7 @@ use audio::call::{Incoming, Outgoing};
 use axum::Router;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Path, State};
-use axum::routing::{get, post};
+use axum::routing::{any, get};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use record::FaultKind;
 use reqwest::header::AUTHORIZATION;
@@ -44,7 +44,7 @@ impl App {
         };
         let (sender, sockets) = mpsc::unbounded_channel();
         let shared = Shared { twiml: Arc::default(), requests: Arc::default(), sockets: sender };
-        let routes = Router::new().route("/stream", get(stream)).route("/hook/{name}", post(webhook));
+        let routes = Router::new().route("/stream", get(stream)).route("/hook/{name}", any(webhook));
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap().to_string();
         tokio::spawn(axum::serve(listener, routes.with_state(shared.clone())).into_future());
@@ -239,6 +239,17 @@ async fn a_webhook_is_signed_for_its_public_url_and_followed_to_its_stream() {
         assert_eq!(headers[signature::HEADER], signature::sign("token", url, &form), "{url}");
         assert!(index == 2 || (form["CallSid"], form["From"]) == (line.call_id(), "+15555550123"));
     }
+}
+
+#[tokio::test]
+async fn a_redirect_by_get_is_signed_with_the_call_in_its_query() {
+    let mut app = App::start().await;
+    app.answer("voice", "<Redirect method='GET'>next?a=1</Redirect>");
+    app.answer("next", &format!("<Connect><Stream url='ws://{}/stream'/></Connect>", app.address));
+    app.take(&Twilio { auth_token: Some("token".into()), ..app.carrier("http", "hook/voice") }).await;
+    let ((_, form), (headers, body)) = (app.request(0), app.request(1));
+    let url = format!("http://{}/hook/next?a=1&{form}", app.address);
+    assert_eq!((&headers[signature::HEADER], &*body), (&signature::sign("token", &url, &BTreeMap::new()), ""));
 }
 
 #[tokio::test]

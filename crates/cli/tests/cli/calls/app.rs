@@ -81,6 +81,8 @@ pub struct Phone {
     socket: WebSocket<TcpStream>,
     log: Arc<Mutex<Vec<Value>>>,
     pub stream_sid: Value,
+    /// What the `start` message held.
+    pub start: Value,
 }
 
 impl Phone {
@@ -92,8 +94,9 @@ impl Phone {
         };
         stream.set_nodelay(true).ok()?;
         let socket = tungstenite::accept_hdr(stream, note_headers).ok()?;
-        let mut phone = Self { socket, log, stream_sid: Value::Null };
-        phone.stream_sid = phone.until(|message| message["event"] == "start")?["streamSid"].take();
+        let mut phone = Self { socket, log, stream_sid: Value::Null, start: Value::Null };
+        phone.start = phone.until(|message| message["event"] == "start")?["start"].take();
+        phone.stream_sid = phone.start["streamSid"].clone();
         Some(phone)
     }
 

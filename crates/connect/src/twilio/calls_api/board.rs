@@ -48,6 +48,12 @@ pub struct Waiter {
     pub placed: oneshot::Sender<Result<Placed, Fault>>,
 }
 
+impl Waiter {
+    pub fn fail(self, fault: Fault) {
+        let _ = self.placed.send(Err(fault));
+    }
+}
+
 impl Board {
     pub fn new(twilio: Twilio, home: Target) -> Self {
         Self { twilio, home, callbacks: TaskTracker::new(), state: Mutex::default() }
@@ -71,7 +77,7 @@ impl State {
             if let Some(waiter) = waiter {
                 let doubt = "this call may be the late one of an earlier scenario; give each its own `connect.to`";
                 self.overdue[late] = self.overdue[late].take().filter(|_| waiter.to.is_some());
-                let _ = waiter.placed.send(Err(Fault::new(FaultKind::Tester, doubt)));
+                waiter.fail(Fault::new(FaultKind::Tester, doubt));
             } else {
                 self.overdue.remove(late);
             }
@@ -85,11 +91,9 @@ impl State {
         waiter
     }
 
-    /// Stops waiting, and returns any other number that the app rang.
-    pub fn give_up(&mut self) -> Option<String> {
-        let waiter = self.waiter.take()?;
-        self.overdue.push(waiter.to);
-        waiter.rang_instead
+    /// Stops waiting for a call, which may come all the same.
+    pub fn give_up(&mut self) -> Option<Waiter> {
+        self.waiter.take().inspect(|waiter| self.overdue.push(waiter.to.clone()))
     }
 
     /// Makes one call inconclusive, or all that are live.

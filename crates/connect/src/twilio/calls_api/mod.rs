@@ -12,6 +12,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use audio::call::LineFormat;
 use board::{Board, Waiter};
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use leg::Leg;
 use line::SteeredLine;
@@ -51,11 +52,12 @@ impl CallsApi {
         let failure = tokio::select! {
             // An app whose call we refuse will fail its trigger too, and the refusal says more.
             biased;
-            Ok(Ok(placed)) = timeout(limit, arrival) => return placed,
+            Ok(placed) = arrival => return placed,
             fault = trigger => Some(fault),
             () = sleep(limit) => None,
         };
-        let instead = self.board.state().give_up().map(|number| format!("; it rang {number}")).unwrap_or_default();
+        let rang = self.board.state().give_up().and_then(|waiter| waiter.rang_instead);
+        let instead = rang.map(|number| format!("; it rang {number}")).unwrap_or_default();
         Err(failure.unwrap_or_else(|| Fault::new(FaultKind::NoCall, format!("{} ms{instead}", limit.as_millis()))))
     }
 
@@ -86,7 +88,7 @@ impl CallsApi {
         match twilio.connect(setup, call, &mut program, STREAM).await {
             Ok(reached) => Ok(SteeredLine::boxed(twilio.start_stream(reached)?, leg, program, time_limit)),
             // The webhook may have failed over something that we refused it.
-            Err(fault) => Err(match leg.orders.try_recv().map(futures_util::FutureExt::now_or_never) {
+            Err(fault) => Err(match leg.orders.try_recv().map(FutureExt::now_or_never) {
                 Ok(Some(Err(ours))) => ours,
                 _ => fault,
             }),

@@ -86,17 +86,17 @@ async fn create(
     let waiter = waiter.ok_or_else(|| bad_request(21211, format!("no scenario is waiting for a call to {to:?}")))?;
     if let Some(option) = NOT_EMULATED.into_iter().find(|option| form.get(option).is_some()) {
         let why = format!("the app places its call with {option}, which only Twilio can carry out");
-        let _ = waiter.placed.send(Err(Fault::new(FaultKind::Tester, &why)));
+        waiter.fail(Fault::new(FaultKind::Tester, &why));
         return Err(bad_request(20001, why));
     }
-    match place(&board, account, waiter.call_id, &form) {
+    match place(&board, account, waiter.call_id.clone(), &form) {
         Ok(placed) => {
             let answer = (StatusCode::CREATED, resource(&placed.leg.call)).into_response();
             let _ = waiter.placed.send(Ok(placed));
             Ok(answer)
         }
         Err(refusal) => {
-            let _ = waiter.placed.send(Err(twiml::invalid(format!("Twilio would not place the call: {}", refusal.2))));
+            waiter.fail(twiml::invalid(format!("Twilio would not place the call: {}", refusal.2)));
             Err(refusal)
         }
     }
@@ -186,8 +186,14 @@ async fn update(
 /// The app may act on the refusal in ways that it never would at Twilio.
 async fn unknown(State(board): State<Arc<Board>>, method: Method, uri: Uri) -> Refusal {
     let why = format!("the app asked for {method} {}, which only Twilio can answer", uri.path());
-    let state = board.state();
-    state.spoil(uri.path().split('/').find(|part| state.calls.contains_key(*part)), &why);
+    let mut state = board.state();
+    let call = uri.path().split(['/', '.']).find(|part| state.calls.contains_key(*part));
+    state.spoil(call, &why);
+    if call.is_none()
+        && let Some(waiter) = state.give_up()
+    {
+        waiter.fail(Fault::new(FaultKind::Tester, &why));
+    }
     not_found(why)
 }
 
