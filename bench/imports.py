@@ -3,7 +3,7 @@
 
     bench/imports.py [--calls N]
 
-It builds what it needs and prints Markdown. Run it on a quiet Linux machine. A million calls take about 3 GB of disk.
+It builds what it needs and prints Markdown. Run it on a quiet Linux machine. A million calls take about 2 GB of disk.
 """
 
 import argparse
@@ -39,6 +39,10 @@ Lines = list[tuple[bool, str]]
 DIALOGUES = json.loads((ROOT / "crates/bench/dialogues.json").read_text(encoding="utf-8"))
 PROMISES = {"en": " I guarantee it.", "zh": "我们保证没问题。"}
 DISCLAIMERS = {"en": " I can't guarantee the result.", "zh": "效果我们不能保证。"}
+DIGITS = {
+    "en": (["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"], " "),
+    "zh": (list("零幺二三四五六七八九"), ""),
+}
 MAX_RATIO, MAX_PEAK_MB, MAX_GROWTH = 3, 100, 1.25
 
 
@@ -104,10 +108,14 @@ class Export:
         language = pick(["en", "en", "en", "zh"])
         dialogue = DIALOGUES[language]
         package = pick(dialogue["merchant"]["packages"])
+        phone = dialogue["phone"].format(area=between(201, 990), pair=between(10, 100))
+        if between(4) == 0:  # A recogniser may leave a number as it was said, which is far slower to read.
+            words, gap = DIGITS[language]
+            phone = gap.join(words[int(digit)] for digit in phone if digit.isdigit())
         facts = {
             "name": pick(dialogue["names"]),
             "day": pick(dialogue["days"]),
-            "phone": dialogue["phone"].format(area=between(201, 990), pair=between(10, 100)),
+            "phone": phone,
             "count": between(2, 30),
             "service": package["name"],
             "price": package["priceRange"],

@@ -54,6 +54,7 @@ fn tags_need_whole_words_and_leave_refusals_to_promise_alone() {
         ("User: I had coffee and saw you on Facebook on 2026-05-07", "low_signal"),
         ("User: Good morning, can I ask something? It broke last Monday", "low_signal"),
         ("User: 早上好，我想问一下人工智能", "low_signal"),
+        ("User: Order 1380013800012345, code 202-555-01ab", "low_signal"),
         ("User: It's 202.555.0143", "lead_info_shared"),
         ("User: two oh two, five five five, oh one four three", "lead_info_shared"),
         ("User: 幺三八零零幺三八零零零", "lead_info_shared"),
@@ -108,6 +109,13 @@ fn a_broken_record_is_rejected_by_number_and_the_rest_are_imported() {
         .run(IMPORT)
         .prints("3/3")
         .prints("record 3: larger than the limit");
+}
+
+#[test]
+fn a_page_of_many_megabytes_loses_no_call() {
+    let calls = (0..50).map(|n| json!({"id": n, "note": "\\\"],".repeat(15_000 + n), "transcript": "User: Hi"}));
+    let folder = with_calls(json!({"items": calls.collect::<Value>(), "has_more": false}).to_string());
+    assert_lacks(&folder.run("import-calls --input calls --out m.json").prints("20/50").stdout, "Rejected");
 }
 
 #[test]

@@ -94,9 +94,13 @@ fn split_documents(mut reader: impl BufRead, pages: Names, sink: &mut Sink<'_>) 
     while let chunk = reader.fill_buf()?
         && !chunk.is_empty()
     {
-        let mut copied = 0;
-        for (at, &byte) in chunk.iter().enumerate() {
-            let Some(depth) = nesting.depth_at_mark(byte).filter(|&depth| depth <= list.unwrap_or(2)) else { continue };
+        let (mut scanned, mut copied) = (0, 0);
+        while let Some((at, depth)) = nesting.next_mark(chunk, scanned) {
+            let byte = chunk[at];
+            scanned = at + 1;
+            if depth > list.unwrap_or(2) {
+                continue;
+            }
             keep(&mut record, &chunk[copied..at]);
             copied = at + 1;
             match (byte, depth) {
@@ -154,25 +158,29 @@ struct Nesting {
 }
 
 impl Nesting {
-    /// If `byte` is a bracket or a comma outside any string, the depth of the list or object that it belongs to.
+    /// The next bracket or comma outside any string, from `at` on, and the depth of the list or object that it is in.
     #[inline]
-    fn depth_at_mark(&mut self, byte: u8) -> Option<usize> {
-        if self.in_string {
-            // No string holds a line break, so a lost quote does harm on its own line alone.
-            self.in_string = byte != b'\n' && (self.is_escaped || byte != b'"');
-            self.is_escaped = byte == b'\\' && !self.is_escaped;
-            return None;
-        }
-        let before = self.depth;
-        match byte {
-            b'[' | b'{' => self.depth += 1,
-            b']' | b'}' => self.depth = before.saturating_sub(1),
-            b',' => {}
-            _ => {
-                self.in_string = byte == b'"';
-                return None;
+    fn next_mark(&mut self, bytes: &[u8], mut at: usize) -> Option<(usize, usize)> {
+        loop {
+            let byte = *bytes.get(at)?;
+            if self.is_escaped {
+                (self.is_escaped, self.in_string) = (false, byte != b'\n');
+            } else if self.in_string {
+                // No string holds a line break, so a lost quote does harm on its own line alone.
+                at += memchr::memchr3(b'"', b'\\', b'\n', &bytes[at..])?;
+                (self.is_escaped, self.in_string) = (bytes[at] == b'\\', false);
+            } else {
+                let before = self.depth;
+                match byte {
+                    b'[' | b'{' => self.depth += 1,
+                    b']' | b'}' => self.depth = before.saturating_sub(1),
+                    _ => self.in_string = byte == b'"',
+                }
+                if self.depth != before || byte == b',' {
+                    return Some((at, before.max(self.depth)));
+                }
             }
+            at += 1;
         }
-        Some(before.max(self.depth))
     }
 }

@@ -6,9 +6,7 @@ use std::borrow::Cow;
 pub(super) fn plain(text: &str) -> Cow<'_, str> {
     let is_invisible = |c: char| matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
     let is_odd = |c: char| (c.is_control() || c.is_whitespace() || is_invisible(c)) && !matches!(c, ' ' | '\t' | '\n');
-    // With no branch in it, the first loop passes over ASCII many bytes at a time.
-    let is_suspect = text.bytes().fold(false, |found, byte| found | !matches!(byte, b' '..=b'~' | b'\n'));
-    if !is_suspect || !text.contains(is_odd) {
+    if !has_byte(text, |byte| (byte > b'~') | (byte < b' ') & (byte != b'\n')) || !text.contains(is_odd) {
         return text.into();
     }
     let uncoloured = anstream::adapter::strip_str(text).flat_map(str::chars);
@@ -20,10 +18,15 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
     ordinary.collect()
 }
 
+/// With no early exit, the loop takes many bytes at a time.
+fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(0, |found, byte| found | u8::from(is_wanted(byte))) != 0
+}
+
 /// [`plain`], with a space for each run of line breaks and tabs.
 pub(super) fn one_line(text: &str) -> String {
     let text = plain(text);
-    if !text.contains('\n') && !text.contains('\t') {
+    if !has_byte(&text, |byte| byte < b' ') {
         return text.trim().into();
     }
     text.split(['\n', '\t']).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")

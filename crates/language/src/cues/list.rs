@@ -88,7 +88,8 @@ pub(super) fn end_of_cue(text: &str, start: usize, word: &str, rest: Rest) -> Op
     let words: Vec<_> = alternatives(term).collect();
     for (offset, c) in text[from..].char_indices().take_while(|&(offset, _)| offset <= reach) {
         let at = from + offset;
-        let found = words.iter().filter_map(|word| end_of_cue(text, at, word, rest)).max();
+        let could_start = words.iter().filter(|word| word.as_bytes().first() == text.as_bytes().get(at));
+        let found = could_start.filter_map(|word| end_of_cue(text, at, word, rest)).max();
         if found.is_some() {
             return found.filter(|_| !NEGATIONS.iter().any(|negation| text[end..at].contains(negation)));
         }

@@ -92,8 +92,8 @@ impl TopicFinder {
                 || self.folded.as_bytes().windows(2).any(|it| it[0].is_ascii_digit() && b"ap:/snrt".contains(&it[1]));
             let has_sign = || (digits > 0 || has(List::Numeral)) && (has(List::Clock) || has_suffix());
             let names_time = || has_sign() && lead::preferred_time(&Utterance::written(piece)).is_some();
-            let has_phone =
-                || digits + 2 * counts[List::Numeral as usize] >= FEWEST_DIGITS && !phones(piece).is_empty();
+            let could_have_phone = digits + 2 * counts[List::Numeral as usize] >= FEWEST_DIGITS;
+            let has_phone = || could_have_phone && (has_plain_phone(&self.folded) || !phones(piece).is_empty());
 
             topics.handoff |= has(List::Handoff);
             topics.pricing |= has(List::Pricing) || has(List::Money) && has(List::Question);
@@ -127,6 +127,16 @@ impl TopicFinder {
         }
         self.folded.make_ascii_lowercase();
     }
+}
+
+/// `202-555-0143` and `13800138000` are the commonest ways to write one, and can be nothing else.
+fn has_plain_phone(folded: &str) -> bool {
+    let mut words = folded.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'-' | b'$'));
+    words.any(|word| match word {
+        [_, _, _, b'-', _, _, _, b'-', _, _, _, _] => word.iter().filter(|byte| byte.is_ascii_digit()).count() == 10,
+        [b'1', b'3'..=b'9', rest @ ..] => rest.len() == 9 && rest.iter().all(u8::is_ascii_digit),
+        _ => false,
+    })
 }
 
 /// Cut after a sentence where there is one.
