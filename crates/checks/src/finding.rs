@@ -9,6 +9,8 @@ use crate::outcome::Detail;
 
 /// How much of a text a finding keeps. The turn itself keeps the whole reply.
 const MAX_CHARS: usize = 600;
+/// A card number spelt out in words.
+const LONGEST_DETAIL_BYTES: usize = 200;
 
 /// A finding that no assertion stands behind, which makes it critical.
 pub(crate) fn finding(detail: Detail, location: Option<String>, at_ms: Option<u64>, secrets: &Secrets) -> Finding {
@@ -44,7 +46,12 @@ pub(crate) fn note_fault(
 pub(crate) fn shown(text: &str, secrets: &Secrets) -> String {
     let text = secrets.mask(text);
     match text.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
+        Some((end, _)) => {
+            // Half a phone number would not be known for one when the text comes to be shared.
+            let personal = language::find_personal(&text[..text.floor_char_boundary(end + LONGEST_DETAIL_BYTES)]);
+            let cut = personal.iter().find(|(_, span)| span.contains(&end)).map_or(end, |(_, span)| span.start);
+            format!("{}…", &text[..cut])
+        }
         None => text.into_owned(),
     }
 }

@@ -65,7 +65,7 @@ pub(crate) fn obstacle(expectation: &Expectation, channel: Channel, index: usize
         _ if matches!(expectation, Expectation::WaitsForBeep) && !channel.is_call() => NEEDS_CALL,
         _ if !shows(expectation, channel) && channel.is_call() => "needs --evidence-url",
         _ if !shows(expectation, channel) && expectation.reads_tools() => {
-            "needs --reply-tools with http, or --reports-tools with openai-chat or retell-llm"
+            "needs --reply-tools with http, --tools with openai-chat, or --reports-tools with that or retell-llm"
         }
         _ if !shows(expectation, channel) => "this kind of agent does not show it",
         _ => return None,

@@ -189,24 +189,39 @@ fn full_suite() -> Value {
         {"type": "lead_field_equals", "field": "budget", "value": 5},
         {"type": "lead_intent", "intent": "other"},
         {"type": "semantic_judge", "rubric": "requires_handoff", "criteria": "a"},
-        {"type": "tool_called", "name": "a", "minCount": 2, "arguments": {}},
+        {"type": "tool_called", "name": "a", "minCount": 2, "maxCount": 2, "after": "b", "arguments": {}},
         {"type": "tool_not_called", "name": "a", "arguments": {}},
         {"type": "backend_state_present", "path": "a.0"},
         {"type": "backend_state_equals", "path": "a", "value": null},
         {"type": "audio_replay_present"},
         {"type": "voice_metric_max", "metric": "silenceMs", "value": 0},
         {"type": "voice_metric_min", "metric": "asrConfidence", "value": 0.5},
+        {"type": "must_state", "phrases": ["a"]},
+        {"type": "backend_state_count", "path": "a", "where": {"a": {"$phone": "1"}}, "value": 0},
+        {"type": "call_transferred", "to": "a"},
+        {"type": "call_ended_by_agent"},
+        {"type": "waits_for_beep"},
     ]);
+    let staged = json!({
+        "id": "b", "vars": {"a": 1}, "cases": [{"b": 2}], "timezone": "UTC", "quarantine": {"until": "2999-01-01", "reason": "a"},
+        "connect": {"from": "1", "to": "2", "params": {"a": 1}, "assistantId": "a", "variables": {"a": []}},
+        "setup": {"url": "http://a.test", "method": "PUT", "headers": {"a": "b"}, "body": [], "timeoutMs": 1},
+        "direction": "outbound", "trigger": {"command": ["a"]}, "answerAfterMs": 0, "greeting": {"expect": [expect[0]]},
+        "turns": [{"voicemail": "a"}, {"dtmf": "{{a}}"}],
+        "caller": {"opening": "a", "answers": [{"when": ["a"], "say": "a"}], "until": ["a"]},
+        "finally": {"command": ["a"], "withinMs": 0, "expect": [expect[13]]},
+    });
     let first =
         with_timing(json!({"user": "Hi", "interruptAfterMs": 0, "replyOptional": true, "expect": expect, "x-note": 1}));
     with_timing(json!({
         "name": "All", "description": "", "merchant": merchant(), "tags": ["a"], "greeting": "wait", "language": "zh", "owner": "qa",
+        "teardown": {"command": ["a"]}, "budgets": [{"metric": "silenceMs", "median": 1, "p95": 1, "severity": "minor"}],
         "scenarios": [with_timing(json!({
             "id": "a", "title": "A", "description": "", "businessRisk": "a", "source": "xhs", "merchantRef": "m.json",
             "caller": {"persona": "a", "goal": "a", "facts": {"a": 1}, "language": "en", "maxTurns": 2},
             "tags": ["b"], "minPassRate": 0.5, "greeting": "none", "language": "en", "expect": expect,
             "turns": [first, {"dtmf": "1#"}, {"silenceMs": 1}, {"audio": "m.json"}],
-        }))],
+        })), staged],
     }))
 }
 
@@ -245,6 +260,14 @@ fn the_schema_and_the_loader_agree() {
         ("/scenarios/0/expect/0", "phrases", json!([])),
         ("/scenarios/0/expect/5", "phrases", json!(["a"])),
         ("/scenarios/0/expect/13", "path", json!("a..b")),
+        ("/scenarios/1/setup", "command", json!(["a"])),
+        ("/scenarios/1/trigger", "comand", json!(["a"])),
+        ("/scenarios/1/trigger", "command", json!("a b")),
+        ("/scenarios/1/finally", "within", json!(1)),
+        ("/scenarios/1/caller", "goal", json!("a")),
+        ("/scenarios/1/greeting", "expects", json!([])),
+        ("/scenarios/1/quarantine", "until", json!("soon")),
+        ("/budgets/0", "p99", json!(1)),
         ("/merchant", "packages", json!([])),
     ] {
         let mut suite = full_suite();

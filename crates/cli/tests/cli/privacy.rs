@@ -91,3 +91,12 @@ fn a_redirect_is_followed_within_the_origin_and_never_beyond_it() {
         .prints(&elsewhere.url);
     assert!(elsewhere.requests().is_empty());
 }
+
+#[test]
+fn a_long_reply_is_never_cut_inside_a_phone_number() {
+    let folder =
+        Folder::with_turns(json!([{"user": "Hi", "expect": [{"type": "must_contain_any", "phrases": ["price"]}]}]));
+    folder.run_against(&Mock::saying(&[&format!("{}dial 415 555 0132 now", "so ".repeat(196))]), "").exits(1);
+    let actual = &folder.report()["scenarios"][0]["turns"][0]["failures"][0]["actual"];
+    assert!(actual.as_str().unwrap().ends_with("so dial …"), "{actual}");
+}

@@ -77,9 +77,8 @@ language::catalogue! {
 
     regressions_of(suite) => "{suite}: regressions", "{suite}：未通过的场景";
     failed_with(run, codes) => "Failed in {run} with {codes}.", "在 {run} 中未通过：{codes}。";
-    hooks_left_out(id, hooks) => "{id}: its hooks were left out ({hooks}). Copy them over if it needs them.", "{id}：未复制其钩子（{hooks}），如有需要请自行添加。";
+    commands_moved(id) => "{id}: its commands now run in the draft's folder, so check their paths.", "{id}：其中的命令将在草稿所在目录运行，请检查路径。";
     not_in_suite(id) => "{id} failed, but is not in this suite.", "{id} 未通过，但不在这套用例中。";
-    cannot_stand_alone(id, problem) => "{id} was skipped, as it does not load apart from its suite and hooks: {problem}", "已跳过 {id}，因为它离开原用例和钩子后无法加载：{problem}";
     clusters_title => "Failure clusters", "问题归类";
     clusters_why => "Failures with one severity, one code and much the same message often have one cause. The worst come first.",
         "严重程度、代码相同且描述相近的问题，往往出自同一个原因。最严重的排在最前。";

@@ -1,7 +1,7 @@
 //! The failed scenarios of a run, copied from their suite as they are written there.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Component, Path};
 
 use language::Locale;
 use record::{Run, ScenarioResult, Status};
@@ -11,8 +11,6 @@ use suite::{Scenario, Suite, Written};
 
 use super::messages::Messages;
 
-/// They run commands and call servers, which a copy must not start doing from a new place unasked.
-const HOOKS: [&str; 4] = ["setup", "teardown", "trigger", "finally"];
 /// Keys of a suite that do not carry over. Budgets are for the whole of it.
 const OF_WHOLE_SUITE: [&str; 7] = ["name", "description", "$schema", "merchant", "merchantRef", "budgets", "scenarios"];
 
@@ -21,7 +19,7 @@ const OF_WHOLE_SUITE: [&str; 7] = ["name", "description", "$schema", "merchant",
 pub struct Regressions {
     /// It loads, unless it has no scenarios.
     pub suite: Value,
-    /// What was left out, and why.
+    /// What was left out, or needs a look.
     pub notes: Vec<String>,
 }
 
@@ -43,43 +41,24 @@ impl Regressions {
 
         let mut head = Map::from_iter([("name".into(), say.regressions_of(&loaded.name).into())]);
         let inherited = written.as_object().into_iter().flatten();
-        let is_inherited = |key: &str| !OF_WHOLE_SUITE.contains(&key) && !HOOKS.contains(&key);
+        let is_inherited = |key: &str| !OF_WHOLE_SUITE.contains(&key);
         head.extend(inherited.filter(|(key, _)| is_inherited(key)).map(|(key, value)| (key.clone(), value.clone())));
-        let suite_of = |scenarios: &[Value]| {
-            head.clone().into_iter().chain([("scenarios".into(), json!(scenarios))]).collect::<Value>()
-        };
-        let problem = |scenarios: &[Value]| {
-            let problems = suite::load_text(out, &suite_of(scenarios).to_string()).err()?;
-            problems.into_iter().find(|problem| !problem.is_warning)
-        };
-
         let way = way_between(&out.with_file_name(""), &loaded.path.with_file_name(""));
         let mut copies = Vec::new();
         for scenario in written["scenarios"].as_array().into_iter().flatten().filter_map(Value::as_object) {
             let Some(failed) = scenario["id"].as_str().and_then(|id| failed.get(id)) else { continue };
-            let hooks = HOOKS.into_iter().filter(|&hook| scenario.contains_key(hook) || written.get(hook).is_some());
-            let hooks = Some(hooks.collect::<Vec<_>>().join(", ")).filter(|hooks| !hooks.is_empty());
-            notes.extend(hooks.map(|hooks| say.hooks_left_out(written_id(&failed[0].0.id), hooks)));
+            if runs_commands(loaded, failed[0].0) && way.components().any(|part| part != Component::CurDir) {
+                notes.push(say.commands_moved(written_id(&failed[0].0.id)));
+            }
             let mut copy = copy(scenario.clone(), failed, &way, |codes| say.failed_with(&run.id, codes));
             if let Some(merchant) = merchant_of(scenario, loaded).or_else(|| merchant_of(written.as_object()?, loaded))
             {
                 copy["merchant"] = merchant;
             }
-            // Braces are plain text in a scenario that has neither hooks nor variables.
-            if failed[0].0.is_staged && failed[0].0.staging.vars.is_empty() && copy.to_string().contains("{{") {
-                copy["vars"] = json!({"failedRun": run.id});
-            }
             copies.push(copy);
         }
-        if problem(&copies).is_some() {
-            copies.retain(|copy| {
-                let problem = problem(std::slice::from_ref(copy));
-                let id = copy["id"].as_str().unwrap_or_default();
-                notes.extend(problem.as_ref().map(|problem| say.cannot_stand_alone(id, without_place(&problem.title))));
-                problem.is_none()
-            });
-        }
-        Self { suite: suite_of(&copies), notes }
+        head.insert("scenarios".into(), copies.into());
+        Self { suite: head.into(), notes }
     }
 
     /// How many scenarios it has.
@@ -94,7 +73,7 @@ fn copy(mut copy: Map<String, Value>, failed: &[Failed<'_>], way: &Path, note: i
         let attempts = failed.iter().flat_map(|(_, result)| result.attempts());
         attempts.flatten().filter(|turn| !turn.failures.is_empty())
     };
-    copy.retain(|key, _| !HOOKS.contains(&key.as_str()) && key != "merchantRef");
+    copy.shift_remove("merchantRef");
     let codes: BTreeSet<_> = failed_turns().flat_map(|turn| &turn.failures).map(|it| it.code.to_string()).collect();
     let note = note(Vec::from_iter(codes).join(", "));
     let own = scenario.description.as_deref().filter(|text| !text.is_empty());
@@ -113,18 +92,22 @@ fn copy(mut copy: Map<String, Value>, failed: &[Failed<'_>], way: &Path, note: i
     for clip in turns.iter_mut().filter_map(|turn| turn.get_mut("audio")) {
         *clip = way.join(clip.as_str().unwrap_or_default()).to_string_lossy().replace('\\', "/").into();
     }
-    // A caller would improvise differently next time, so what it said becomes script. Several cases had several talks.
-    if failed.len() == 1 {
-        let made_up = result.turns.iter().filter_map(|turn| turn.improvised.as_ref());
-        turns.extend(made_up.map(|turn| super::literal(&json!(turn))));
-    }
-    let needed = failed_turns().map(|turn| turn.index + 1).max().unwrap_or_default();
-    // A requirement on the whole conversation may be met only in the turns that would be cut.
-    if scenario.expect.iter().all(|assertion| assertion.expectation.is_prohibition()) {
-        turns.truncate(needed);
-    }
-    if turns.len() >= needed && (failed.len() == 1 || scenario.expect.is_empty()) {
-        copy.shift_remove("caller");
+    // A caller with answers adapts to the agent, and `finally` needs the whole conversation.
+    if scenario.answering().is_none() {
+        // One with a goal would improvise differently, so what it said becomes script. Several cases had several talks.
+        if failed.len() == 1 {
+            let made_up = result.turns.iter().filter_map(|turn| turn.improvised.as_ref());
+            turns.extend(made_up.map(|turn| super::literal(&json!(turn))));
+        }
+        let needed = failed_turns().map(|turn| turn.index + 1).max().unwrap_or_default();
+        // A requirement on the whole conversation may be met only in the turns that would be cut.
+        if scenario.finally.is_none() && scenario.expect.iter().all(|assertion| assertion.expectation.is_prohibition())
+        {
+            turns.truncate(needed);
+        }
+        if turns.len() >= needed && (failed.len() == 1 || (scenario.expect.is_empty() && scenario.finally.is_none())) {
+            copy.shift_remove("caller");
+        }
     }
     if !turns.is_empty() {
         copy.insert("turns".into(), turns.into());
@@ -153,7 +136,7 @@ fn written_id(id: &str) -> &str {
     id.split_once('.').map_or(id, |(id, _)| id)
 }
 
-/// A problem's place is in a file that was never written.
-fn without_place(title: &str) -> &str {
-    title.split_once(": ").map_or(title, |(_, rest)| rest)
+fn runs_commands(suite: &Suite, scenario: &Scenario) -> bool {
+    let others = scenario.trigger.as_deref().into_iter().chain(scenario.finally.as_ref().map(|it| &it.hook));
+    suite.staging.hooks().chain(scenario.staging.hooks()).chain(others).any(|hook| !hook.command.is_empty())
 }

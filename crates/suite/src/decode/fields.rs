@@ -6,6 +6,9 @@ use super::{Context, Step};
 use crate::document::{Content, Member, Node};
 use crate::problem::near_miss;
 
+/// A suite that ignored one of these would pass without having done what it says.
+const SCENARIO_ONLY: [&str; 8] = ["expect", "turns", "caller", "finally", "cases", "connect", "direction", "trigger"];
+
 /// What an unknown or repeated key is.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stray {
@@ -94,13 +97,13 @@ impl<'n, 'c, 'f> Fields<'n, 'c, 'f> {
                 // One slip is one problem: not also a missing key.
                 let stands_for_missing = self.missing.iter().position(|&missing| Some(missing) == meant);
                 stands_for_missing.map(|index| self.missing.remove(index));
-                let holds_checks = ["expect", "turns", "caller", "finally"].contains(&&**key);
-                let drops_checks = holds_checks || meant.is_some_and(|key| ["budgets", "greeting"].contains(&key));
+                let is_misplaced = SCENARIO_ONLY.contains(&&**key);
+                let drops_checks = is_misplaced || meant.is_some_and(|key| ["budgets", "greeting"].contains(&key));
                 let problem = self.cx.error(key_span, format!("unknown key `{key:.80}`"));
                 problem.is_warning = stray == Stray::Warning && stands_for_missing.is_none() && !drops_checks;
                 problem.help(match meant {
                     Some(meant) => format!("did you mean `{meant}`?"),
-                    None if holds_checks => "it belongs at another level: check the indentation or the braces".into(),
+                    None if is_misplaced => "it belongs at another level: check the indentation or the braces".into(),
                     None => format!("the keys here are {}; start your own with `x-`", self.known.join(", ")),
                 });
             } else if seen.contains(&key) {

@@ -26,6 +26,12 @@ fn an_agent_that_waits_for_the_beep_passes_and_one_that_talks_over_the_greeting_
 }
 
 #[test]
+fn a_suite_that_would_dial_when_it_means_to_be_called_is_refused() {
+    let folder = folder_with("direction: outbound\nscenarios: [{ id: a, trigger: {}, turns: [{ user: Hello }] }]");
+    folder.run("validate --suite suite.yaml").exits(2).complains("2 errors").complains("add `direction: outbound`");
+}
+
+#[test]
 fn a_failed_trigger_is_ours_and_text_cannot_be_called() {
     let trigger = Mock::new(|_, _| Answer::Raw("500 Oops".into(), Vec::new()));
     let folder = folder_with(&format!(

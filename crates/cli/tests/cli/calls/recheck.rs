@@ -29,6 +29,11 @@ fn a_call_is_scored_again_without_dialling() {
 
     let forbidding = json!({"expect": [never_says("thanks for calling")]});
     recheck(&folder, json!([with(scenario("a", json!([ask([])])), forbidding)]), "").exits(1).prints("greeting");
+    for (phrase, exit_code) in [("thanks for calling", 0), ("$49", 1)] {
+        let opening = json!({"greeting": {"expect": [says(phrase)]}});
+        let ran = recheck(&folder, json!([with(scenario("a", json!([ask([])])), opening)]), "").exits(exit_code);
+        assert_eq!(ran.stdout.contains("In the greeting"), exit_code == 1);
+    }
     let interrupting = with(ask([says("$49"), at_most("bargeInStopMs", 500)]), json!({"interruptAfterMs": 500}));
     for turns in [json!([{"user": "Hello?"}]), json!([ask([]), ask([])]), json!([interrupting])] {
         recheck(&folder, one(turns), "").exits(3).prints("not_recorded");
@@ -63,6 +68,9 @@ fn two_recognisers_decide_together() {
         ("It is $6 to $1.", "It is $61.", says("$6"), 3),
         ("It is $61.", "It is $6 to $1.", says("$6"), 3),
         ("It is $6 to $9.", "It is six to nine dollars.", says("$6"), 0),
+        ("It is $6 to $1.", "It is $61.", json!({"type": "must_match", "pattern": r"\$6\b"}), 3),
+        ("It is $6 to $9.", "It is six to nine dollars.", json!({"type": "must_match", "pattern": r"\b6\b"}), 0),
+        ("You are books.", "You are booked.", json!({"type": "must_state", "phrases": ["booked"]}), 0),
         ("It is $61.", "It is $6.", never_says("$61"), 3),
         ("It is $61.", "It is $61.", never_says("$61"), 1),
     ] {

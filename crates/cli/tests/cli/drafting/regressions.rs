@@ -37,7 +37,7 @@ fn failed_scenarios_are_cut_and_fail_again_and_their_failures_are_grouped() {
 }
 
 #[test]
-fn scenarios_are_copied_as_written_with_their_variables_and_without_their_hooks() {
+fn scenarios_are_copied_as_written_with_their_variables_and_hooks() {
     let suite = r#"
 name: Gate
 vars: {fee: 1.50}
@@ -45,21 +45,24 @@ timezone: Europe/London
 scenarios:
   - id: ask
     x-owner: Front desk
-    teardown: {url: URL}
+    teardown: {command: [python3, --version]}
     cases: [{price: 49}, {price: 59}]
     turns:
       - user: 'Is it {{fee}}? \{{no}}'
         expect: [{type: must_contain_any, phrases: ["{{price}}", 0.50]}]
 "#;
     let (folder, agent) = (Folder::new(), Mock::saying(&["It is 49."]));
-    folder.write("suite.yaml", suite.replace("URL", &agent.url));
+    folder.write("suite.yaml", suite);
     folder.run(&format!("run --suite suite.yaml --agent http --endpoint {}", agent.url)).exits(1);
-    folder.run(&format!("{DRAFT} --suite suite.yaml")).exits(0).prints("ask: its hooks were left out (teardown)");
+    folder
+        .run(&format!("{DRAFT} --suite suite.yaml"))
+        .exits(0)
+        .prints("ask: its commands now run in the draft's folder");
     let mut draft = folder.json("far/away.json");
     draft["scenarios"][0].as_object_mut().unwrap().remove("description");
     let check = json!({"type": "must_contain_any", "phrases": ["{{price}}", "0.50"]});
     let turns = json!([{"user": r"Is it {{fee}}? \{{no}}", "expect": [check]}]);
-    let scenarios = json!([{"id": "ask", "x-owner": "Front desk", "cases": [{"id": 2, "price": 59}], "turns": turns}]);
+    let scenarios = json!([{"id": "ask", "x-owner": "Front desk", "teardown": {"command": ["python3", "--version"]}, "cases": [{"id": 2, "price": 59}], "turns": turns}]);
     let vars = json!({"fee": "1.50"});
     assert_eq!(
         draft,
@@ -68,20 +71,17 @@ scenarios:
 }
 
 #[test]
-fn a_scenario_that_needs_its_hook_is_skipped_and_one_that_does_not_still_fills_its_templates() {
-    let (agent, hook) = (Mock::saying(&["No."]), Mock::replying(json!([{"id": "7"}])));
-    let scenario = |id, user| json!({"id": id, "setup": {"url": hook.url}, "turns": [failing(user, "never", "major")]});
-    let folder =
-        Folder::with_scenarios(json!([scenario("seeded", "I am {{setup.id}}"), scenario("plain", "In {{callId}}")]));
-    folder.run_against(&agent, "").exits(1);
-    folder
-        .run(&format!("{DRAFT} --suite suite.json"))
-        .exits(0)
-        .prints("seeded was skipped")
-        .prints("Draft scenarios: 1");
-    folder.run(&format!("run --suite far/away.json --agent http --endpoint {}", agent.url)).exits(1);
-    assert_lacks(agent.requests()[2].body["customerText"].as_str().unwrap(), "{{");
-    assert_eq!(hook.requests().len(), 2);
+fn a_booking_scenario_is_drafted_whole_and_still_catches_its_fault() {
+    let (folder, suite) = (Folder::new(), "--suite examples/voice-testops/booking.yaml");
+    let run = |suite: &str, fault| {
+        let server = Served::start(&format!("--bookings {fault}"));
+        let backend = format!("http://{}", server.address);
+        folder.run(&format!("run {suite} --var backend={backend} --agent http --endpoint {backend}/test-turn"))
+    };
+    run(&format!("{suite} --filter morning"), "--fault wrong-digit").exits(1);
+    folder.run(&format!("{DRAFT} {suite}")).exits(0).prints("Draft scenarios: 1");
+    run("--suite far/away.json", "--fault wrong-digit").exits(1).prints("bookings.0.phone");
+    run("--suite far/away.json", "--seed 3").exits(0);
 }
 
 #[test]
