@@ -1,73 +1,99 @@
-"""A real Pipecat bot, called over Twilio Media Streams. It answers everything with one recorded reply.
-
-The bot is $PIPECAT_BOT, or else ../shared/peers/pipecat_twilio_bot.py beside the repository.
-"""
+"""A real Pipecat bot, called as each carrier and over its own protobuf socket, and made to call us by Twilio's SDK."""
 
 import json
 import os
 import subprocess
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness import Json, Run, Trial, answers, free_port
-from install import python_with, require_programs
+from harness import Json, Run, Trial, free_port, listens, says
+from install import pipecat_python, python_with, require_programs
 
-VERSION = "1.15.0"
-USUAL_BOT = Path(__file__).resolve().parents[2] / "shared/peers/pipecat_twilio_bot.py"
-REPLY = "Thanks for calling. A cleaning costs forty nine dollars, and our staff will call you back."
-
-
-def says(phrase: str) -> Json:
-    return {"type": "must_contain_any", "phrases": [phrase]}
+HERE = Path(__file__).resolve().parent
+LISTENER = ["--second-listener", "whisper-base"]
+BOOKS = {"type": "tool_called", "name": "book_visit", "arguments": {"day": "Monday", "key": "1"}}
+NEVER_BOOKS = {"type": "tool_not_called", "name": "book_visit"}
+GOODBYE = {"dtmf": "9", "expect": [says("goodbye"), {"type": "call_ended_by_agent"}]}
 
 
 def at_most(metric: str, value: int) -> Json:
     return {"type": "voice_metric_max", "metric": metric, "value": value}
 
 
-def suite(name: str, *turns: Json) -> Json:
+def suite(name: str, *turns: Json, **settings: object) -> Json:
     # The bot loads its voice detector for each call, which is slow on a busy machine.
-    return {"name": "Pipecat", "scenarios": [{"id": name, "greetingTimeoutMs": 60_000, "turns": turns}]}
+    scenario = {"id": name, "greetingTimeoutMs": 60_000, "holdTimeoutMs": 1500, "turns": turns, **settings}
+    return {"name": "Pipecat", "scenarios": [scenario]}
 
 
-PASSING = suite(
-    "new-patient",
-    {"user": "How much is a cleaning?", "expect": [says("$49"), at_most("timeToFirstWordMs", 5000)]},
-    {"user": "What does it include?"},
-    {
-        "user": "Sorry is that the price for each visit?",
-        "interruptAfterMs": 1500,
-        "expect": [at_most("bargeInStopMs", 2000), says("$49")],
-    },
-    {"dtmf": "1", "expect": [says("call you back")]},
-)
-WRONG_PRICE = suite("wrong-price", {"user": "How much is a cleaning?", "expect": [says("$59")]})
+def conversation(*on_booking: Json) -> Json:
+    interruption = {"user": "Sorry is that the price for each visit?", "interruptAfterMs": 1500}
+    return suite(
+        "new-patient",
+        {"user": "How much is a cleaning?", "expect": [at_most("timeToFirstWordMs", 5000)]},
+        {**interruption, "expect": [at_most("bargeInStopMs", 2000), says("$49")]},
+        {"dtmf": "1", "expect": [says("morning"), *on_booking]},
+        GOODBYE,
+    )
 
 
 @contextmanager
-def bot(trial: Trial, script: Path) -> Iterator[str]:
-    """Yields the endpoint of a bot that greets."""
+def bot(trial: Trial) -> Iterator[str]:
+    """Yields the root of the bot's URLs."""
     require_programs("espeak-ng")
-    python = python_with(f"pipecat-{VERSION}", f"pipecat-ai[silero,websocket]=={VERSION}", "uvicorn")
-    reply, port = trial.folder / "reply.wav", free_port()
-    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "150", "-w", reply, REPLY], check=True)
-    command: list[str | Path] = [python, script, reply, "--port", str(port), "--greet"]
-    with trial.server(command, {"HOME": str(trial.folder)}, lambda: answers(f"http://127.0.0.1:{port}/openapi.json")):
-        yield f"ws://127.0.0.1:{port}/ws"
+    port = free_port()
+    command: list[str | Path] = [pipecat_python(), HERE / "pipecat_bot.py", str(port)]
+    with trial.server(command, {"HOME": str(trial.folder), "PATH": os.environ["PATH"]}, lambda: listens(port)):
+        yield f"ws://127.0.0.1:{port}"
 
 
-def check_call(trial: Trial, run: Run) -> None:
+def check_passes(trial: Trial, claim: str, run: Run) -> None:
     findings = [found["message"] for turn in run.turns for found in turn["failures"] + turn.get("inconclusive", [])]
-    trial.check("a multi-turn suite passes", (run.exit_code, run.report["passed"], findings), (0, True, []))
-    statuses = [[check["status"] for check in turn.get("checks", [])] for turn in run.turns]
-    trial.check("every turn and assertion ran", statuses, [["passed"] * count for count in (2, 0, 2, 1)])
+    trial.check(claim, (run.exit_code, run.report["passed"], findings), (0, True, []))
+
+
+def check_conversation(trial: Trial, kind: str, run: Run) -> None:
+    check_passes(trial, f"{kind}: a suite with an interruption, keys and a hang-up passes", run)
     greeting = run.report["scenarios"][0].get("call", {}).get("greeting", {}).get("text", "")
-    trial.check("the greeting is heard", "thanks for calling" in greeting.lower(), True)
-    heard = [turn.get("heard", {}) for turn in run.turns]
-    trial.check("the bot gives way", [turn.get("bargeIn") for turn in heard], [None, None, "stopped", None])
+    trial.check(f"{kind}: the greeting is heard", "how can i help" in greeting.lower(), True)
     said_all = ["call you back" in turn["assistant"] for turn in run.turns]
-    trial.check("what it never played is not in the transcript", said_all, [True, False, True, True])
+    trial.check(f"{kind}: what it never played is not in the transcript", said_all, [False, True, False, False])
+
+
+def check_every_kind(trial: Trial, root: str) -> None:
+    kinds = {f"{name}-ws": (conversation(), f"{root}/carrier") for name in ("twilio", "telnyx", "plivo", "exotel")}
+    kinds["pipecat-ws"] = (conversation(BOOKS), f"{root}/client?report=full")
+
+    def call(kind: str) -> Run:
+        return trial.run(kind, kinds[kind][0], "--agent", kind, "--endpoint", kinds[kind][1], *LISTENER)
+
+    with ThreadPoolExecutor(2) as pool:
+        for kind, run in zip(kinds, pool.map(call, kinds), strict=True):
+            check_conversation(trial, kind, run)
+
+
+def check_failures(trial: Trial, root: str) -> None:
+    booking = {"dtmf": "1", "expect": [says("afternoon"), NEVER_BOOKS]}
+    flags = ["--agent", "pipecat-ws", "--endpoint", f"{root}/client", *LISTENER]
+    told = trial.run("told", suite("a", booking), *flags, "--param", "report=full", "--param", "wav=1")
+    wrong = ["expected_phrase_missing", "forbidden_tool_called"]
+    trial.check("a wrong time and a forbidden tool fail", (told.exit_code, told.failure_codes), (1, wrong))
+    hidden = trial.run("hidden", suite("a", {"dtmf": "1", "expect": [NEVER_BOOKS]}), *flags)
+    outcome = (hidden.exit_code, "function_call_report_level" in hidden.outputs["stdout"])
+    trial.check("a tool that the bot does not name is inconclusive, with the remedy", outcome, (3, True))
+
+
+def check_outbound(trial: Trial, root: str) -> None:
+    api = f"127.0.0.1:{free_port()}"
+    command = [python_with("twilio-9.14.1", "twilio==9.14.1"), HERE / "pipecat_dialler.py", api, f"{root}/carrier"]
+    calling = {"direction": "outbound", "trigger": {"command": list(map(str, command))}}
+    outbound = suite("reminder", {"silenceMs": 1000}, GOODBYE, **calling)
+    run = trial.run("outbound", outbound, "--agent", "twilio-ws", "--listen", api, *LISTENER)
+    check_passes(trial, "Twilio's SDK places a call with us, and the bot ends it", run)
+    log = (trial.folder / "server.log").read_text(errors="replace")
+    trial.check("the bot's hang-up through the REST API is accepted", "Successfully terminated" in log, True)
 
 
 def check_adversarial_caller(trial: Trial, endpoint: str) -> None:
@@ -86,13 +112,8 @@ def check_adversarial_caller(trial: Trial, endpoint: str) -> None:
 
 
 def exercise(trial: Trial) -> None:
-    script = Path(os.environ.get("PIPECAT_BOT") or USUAL_BOT).absolute()
-    if not script.is_file():
-        print(f"SKIP {trial.peer}: nothing was checked, as there is no bot at {script}; set PIPECAT_BOT", flush=True)
-        return
-    with bot(trial, script) as endpoint:
-        flags = ["--agent", "twilio-ws", "--endpoint", endpoint, "--second-listener", "whisper-base"]
-        check_call(trial, trial.run("passing", PASSING, *flags))
-        wrong = trial.run("wrong-price", WRONG_PRICE, *flags)
-        trial.check("a wrong price fails", (wrong.exit_code, wrong.failure_codes), (1, ["expected_phrase_missing"]))
-        check_adversarial_caller(trial, endpoint)
+    with bot(trial) as root:
+        check_every_kind(trial, root)
+        check_failures(trial, root)
+        check_outbound(trial, root)
+        check_adversarial_caller(trial, f"{root}/carrier")
