@@ -23,7 +23,15 @@ const TIME_TO_HEAR_A_MACHINE: Duration = Duration::from_secs(1);
 /// A person would have answered by then, so an agent that gave up on our caller is not to blame.
 const SLOW_DECISION: Duration = Duration::from_secs(5);
 
-pub(super) fn conversation(id: String, account: Account, finished: &FinishedCall, agent: &CallAgent) -> Conversation {
+pub(super) fn conversation(
+    id: String,
+    mut account: Account,
+    finished: &FinishedCall,
+    agent: &CallAgent,
+) -> Conversation {
+    if let Some(recording) = &finished.call.recording {
+        super::giving_way::note(&mut account.turns, &recording.agent);
+    }
     let Account { turns, script, .. } = &account;
     let has_words = |followed: &Followed| followed.words.as_ref().map_or(true, |words| !words.text.is_empty());
     let first_speech =

@@ -99,7 +99,9 @@ impl Agent {
 
         let interrupted = call.hear_caller_start()?;
         call.until(|call| call.heard >= interrupted + TIME_TO_GIVE_WAY)?;
-        call.unsent.clear();
+        // With no `clear`, only speech that breaks off in a word shows that the agent gave way.
+        let loud = call.unsent.iter().position(|sample| sample.unsigned_abs() > 8000);
+        call.unsent.truncate(loud.unwrap_or(0));
         call.wire.clear();
         call.hear_caller_out()?;
         call.say(PRICE);

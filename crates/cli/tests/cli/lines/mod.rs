@@ -4,6 +4,7 @@ mod agent;
 mod calls_api;
 mod carriers;
 mod net;
+mod no_clear;
 mod pipecat;
 mod sip;
 mod stdio;
@@ -36,11 +37,9 @@ pub struct Features {
 pub fn conform(features: Features, start: impl FnOnce(Agent) -> String) {
     let agent = Agent::new(features);
     let flags = start(agent.clone());
-    // With no `clear`, a reply that was dropped cannot be told from one that ran out.
-    let gives_way = features.queue.then(|| at_most("bargeInStopMs", 2500));
     let mut turns = vec![
         ask([never_says("toothbrush")]),
-        with(ask(gives_way.into_iter().chain([says("$49")])), json!({"interruptAfterMs": 1200})),
+        with(ask([at_most("bargeInStopMs", 2500), says("$49")]), json!({"interruptAfterMs": 1200})),
     ];
     turns.extend(features.keys.then(|| json!({"dtmf": KEY, "expect": [says("like to know")]})));
     let calls = 3 + usize::from(features.refusal.is_some());
@@ -66,7 +65,7 @@ pub fn conform(features: Features, start: impl FnOnce(Agent) -> String) {
     let whole = items(&report["scenarios"]).iter().find(|result| result["passed"] == true).unwrap();
     assert_eq!(items(&whole["turns"]).len(), turns.len());
     assert_holds(&whole["call"]["greeting"]["text"].as_str().unwrap().to_lowercase(), "thanks for calling");
-    assert!(ms(&whole["turns"][1]["voiceMetrics"]["bargeInStopMs"]) < 2500);
+    assert_eq!(whole["turns"][1]["heard"]["bargeIn"], "stopped");
     check_delay(&whole["turns"][0], &agent);
 }
 

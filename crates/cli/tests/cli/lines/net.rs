@@ -33,7 +33,6 @@ pub fn free_address() -> SocketAddr {
 }
 
 /// Takes a WebSocket, or answers 403.
-#[expect(clippy::result_large_err, reason = "tungstenite names the type")]
 pub fn accept(stream: TcpStream, is_welcome: impl FnOnce(&Upgrade) -> bool) -> Option<Socket> {
     let decide = |request: &Upgrade, response: Response| {
         let mut refusal = ErrorResponse::new(None);
