@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use connect::Endpoint;
 use connect::pipecat::Pipecat;
 use connect::twilio::{CallsApi, Carrier, PaidCalls, PaidSettings, Twilio};
 use connect::vapi::VapiCalls;
 use record::Secrets;
 
-use super::{Address, CallFlags, Kind, Reached, parse_url};
+use super::{Address, CallFlags, Kind, Reached, chat, parse_url};
 use crate::flags::{self, or_env};
 
 #[derive(Args)]
@@ -165,17 +164,7 @@ fn dialect(name: Carrier, kind: Kind, address: &Address, call: &CallFlags, secre
 }
 
 fn vapi(address: &Address, call: &CallFlags, secrets: &mut Secrets) -> Result<Reached> {
-    let address = address.or_vendor(Some("https://api.vapi.ai"), "VAPI_API_KEY")?;
-    ensure!(address.api_key.is_some(), "--agent vapi-ws needs --api-key or VAPI_API_KEY");
-    let (mut url, shown) = address.url(Kind::VapiWs, &["http", "https"], secrets)?;
-    url.set_path(&format!("{}/call", url.path().trim_end_matches('/').trim_end_matches("/call")));
-    let calls = Endpoint::new(url, address.headers(secrets)?, address.timeout())?;
-    let shown = address.assistant_id.as_ref().map_or(shown.clone(), |id| format!("{id} at {shown}"));
-    let dialler = VapiCalls {
-        calls,
-        assistant_id: address.assistant_id.clone(),
-        parameters: call.param.iter().cloned().collect(),
-        connect_timeout: address.timeout(),
-    };
+    let (api, shown) = chat::vapi_api(Kind::VapiWs, address, secrets)?;
+    let dialler = VapiCalls { api, assistant: chat::assistant(address, call), connect_timeout: address.timeout() };
     Ok(Reached::Line(Arc::new(dialler), shown))
 }

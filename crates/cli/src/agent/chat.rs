@@ -38,12 +38,11 @@ pub struct ChatFlags {
 impl ChatFlags {
     pub fn reach(&self, kind: Kind, address: &Address, call: &CallFlags, secrets: &mut Secrets) -> Result<Reached> {
         call.param.iter().filter(|(name, _)| language::is_secret_key(name)).for_each(|(_, value)| secrets.add(value));
-        let variables = call.param.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
-        let assistant = Assistant { id: address.assistant_id.clone(), variables };
+        let assistant = assistant(address, call);
         Ok(match kind {
             Kind::OpenaiChat => self.openai(address, assistant, secrets)?,
             Kind::VapiChat => {
-                let (api, shown) = vendor(kind, "https://api.vapi.ai", "VAPI_API_KEY", address, secrets)?;
+                let (api, shown) = vapi_api(kind, address, secrets)?;
                 Reached::Text(Box::new(VapiChat { api, assistant, control: self.control() }), shown)
             }
             Kind::RetellChat => {
@@ -112,6 +111,15 @@ fn vendor(kind: Kind, url: &str, key: &str, address: &Address, secrets: &mut Sec
     ensure!(address.api_key.is_some(), "--agent {kind} needs --api-key or {key}");
     let (api, shown) = address.http(kind, secrets)?;
     Ok((api, with_assistant(&address, shown)))
+}
+
+pub(super) fn vapi_api(kind: Kind, address: &Address, secrets: &mut Secrets) -> Result<(Endpoint, String)> {
+    vendor(kind, "https://api.vapi.ai", "VAPI_API_KEY", address, secrets)
+}
+
+pub(super) fn assistant(address: &Address, call: &CallFlags) -> Assistant {
+    let variables = call.param.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
+    Assistant { id: address.assistant_id.clone(), variables }
 }
 
 fn with_assistant(address: &Address, url: String) -> String {

@@ -71,7 +71,7 @@ struct Client {
 impl Client {
     fn hear(&mut self, Audio { bytes, sample_rate, channels }: Audio) -> Result<Vec<i16>, String> {
         let piece = if bytes.starts_with(b"RIFF") {
-            Clip::from_wav(&bytes).map_err(|error| error.to_string())?
+            Clip::decode(&bytes).map_err(|error| error.to_string())?
         } else {
             let mix = |sides: &[i16]| (sides.iter().copied().map(i64::from).sum::<i64>() / sides.len() as i64) as i16;
             let samples = self.decoder.decode(&bytes).chunks(channels.max(1) as usize).map(mix).collect();

@@ -68,7 +68,7 @@ impl Wire for Assistant {
 
 #[test]
 fn vapi_ws_conforms() {
-    conform(Features { rate: 16_000, keys: false, queue: true, refusal: Some("call_refused") }, |agent| {
+    conform(Features { rate: 16_000, keys: false, queue: true, refusal: Some("?tester_error") }, |agent| {
         let sockets = serve(move |stream| {
             let socket = accept(stream, |request| !request.headers().contains_key("authorization") && !agent.refuses());
             socket.into_iter().for_each(|socket| agent.answer(Assistant(socket)));

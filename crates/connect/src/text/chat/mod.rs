@@ -8,7 +8,7 @@ mod relay;
 mod retell;
 mod retell_llm;
 mod tools;
-mod vapi;
+pub(crate) mod vapi;
 
 pub use openai::OpenAiChat;
 use record::{CallSetup, Fault, FaultKind};
@@ -51,13 +51,13 @@ impl Assistant {
 }
 
 /// A wrong key, an empty account or an outage says nothing of the agent that a vendor hosts.
-fn vendor_fault(vendor: &str, fault: Fault) -> Fault {
+pub(crate) fn vendor_fault(vendor: &str, fault: Fault) -> Fault {
     let within = if fault.kind == FaultKind::Timeout { " within" } else { ":" };
     Fault::new(FaultKind::Tester, format!("{vendor} gave no reply{within} {}", fault.detail))
 }
 
 /// The URL with more segments on its path, which are escaped.
-fn below<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
+pub(crate) fn below<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
     let mut url = base.clone();
     url.path_segments_mut().expect("a web URL has a path").pop_if_empty().extend(segments);
     url
@@ -68,6 +68,10 @@ fn items(list: &Value) -> &[Value] {
 }
 
 /// A field that must be in an answer.
-fn required<'a, T>(answer: &'a Value, name: &str, read: impl Fn(&'a Value) -> Option<T>) -> Result<T, Fault> {
+pub(crate) fn required<'a, T>(
+    answer: &'a Value,
+    name: &str,
+    read: impl Fn(&'a Value) -> Option<T>,
+) -> Result<T, Fault> {
     read(&answer[name]).ok_or_else(|| Fault::new(FaultKind::BadReply, format!("it has no `{name}`: {answer}")))
 }

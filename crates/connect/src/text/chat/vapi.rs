@@ -24,17 +24,24 @@ pub struct VapiChat {
 #[async_trait]
 impl SessionAgent for VapiChat {
     async fn open<'a>(&'a self, setup: &'a CallSetup) -> Result<Box<dyn Session + 'a>, Fault> {
-        let assistant = self.assistant.in_call(setup);
-        let mut request = json!({"assistantId": assistant.required_id()?, "name": setup.call_id});
-        if !assistant.variables.is_empty() {
-            request["assistantOverrides"] = json!({"variableValues": assistant.variables});
-        }
+        let mut request = request_for(&self.assistant, setup)?;
+        request["name"] = setup.call_id.as_str().into();
         Ok(Box::new(Chat { agent: self, request }))
     }
 
     fn shows(&self) -> Channel {
         Channel { shows_tools: true, shows_transfers: true, shows_hang_ups: true, ..Channel::WORDS }
     }
+}
+
+/// The fields that name the assistant and its variables, in a chat or a call.
+pub fn request_for(assistant: &Assistant, setup: &CallSetup) -> Result<Value, Fault> {
+    let assistant = assistant.in_call(setup);
+    let mut request = json!({"assistantId": assistant.required_id()?});
+    if !assistant.variables.is_empty() {
+        request["assistantOverrides"] = json!({"variableValues": assistant.variables});
+    }
+    Ok(request)
 }
 
 struct Chat<'a> {
