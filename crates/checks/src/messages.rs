@@ -85,10 +85,11 @@ language::catalogue! {
     ambiguous_value =>
         "A `$date` or `$pattern` cannot decide: the date can be read in two ways, or the expected value cannot be read",
         "`$date` 或 `$pattern` 无法判断：日期有两种读法，或期望值无法解析";
+    key_unknown(key, like) => "The check names `{key}` where the data has `{like}`, so it can match nothing", "检查项写的是 `{key}`，而数据中是 `{like}`，因此永远不会匹配";
     after_call(message) => "After the conversation: {message}", "对话结束后：{message}";
     no_final_state => "The saved run did not fetch the backend's state", "保存的记录没有获取后端状态";
     tool_too_often(name, actual, most) => "The tool {name} was called {actual} times, over the limit of {most}", "工具 {name} 调用了 {actual} 次，超过上限 {most} 次";
-    tool_too_soon(name, earlier) => "The tool {name} was called before {earlier}", "工具 {name} 在 {earlier} 之前就被调用了";
+    tool_too_soon(name, earlier) => "The tool {name} was called with no call of {earlier} before it", "调用工具 {name} 之前没有调用 {earlier}";
     tools_hidden(remedy) => "The agent does not report its tool calls: {remedy}", "智能体没有上报工具调用：{remedy}";
 
     not_stated(phrases) => "The reply does not state {phrases} as a fact", "回复没有明确告知 {phrases}";

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use intake::{Choice, Input, ReadError, Transcript};
 
-use crate::flags;
+use crate::{flags, terminal};
 
 #[derive(clap::Args)]
 pub struct CallChoice {
@@ -24,7 +24,12 @@ pub struct AgentSpeakers {
 
 impl CallChoice {
     pub fn read(&self, input: Input<'_>) -> Result<Transcript, ReadError> {
-        intake::read_call(input, &Choice { call_id: self.call_id.clone(), agent_speakers: self.speakers.names.clone() })
+        let choice = Choice { call_id: self.call_id.clone(), agent_speakers: self.speakers.names.clone() };
+        let transcript = intake::read_call(input, &choice)?;
+        if transcript.ends_at_transfer {
+            terminal::print_to_stderr("The call is cut at its transfer: what followed was not the agent's.\n");
+        }
+        Ok(transcript)
     }
 }
 

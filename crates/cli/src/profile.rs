@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 use suite::near_miss;
 
 use crate::flags::{names_secret, or_env};
+use crate::terminal::print_to_stderr;
 
 /// Flags whose variable is not `VOICE_TESTOPS_` and their name.
 const VENDOR_VARIABLES: [(&str, &str); 5] = [
@@ -65,6 +66,9 @@ pub fn apply(mut arguments: Vec<OsString>, cli: fn() -> Command) -> Result<Vec<O
     // Of two pairs with one name the later wins, so the user's own come last.
     let after_command = arguments.iter().position(|argument| argument == command_name).map_or(1, |at| at + 1);
     arguments.splice(after_command..after_command, added);
+    if cli.clone().try_get_matches_from(&arguments).is_err_and(|error| error.use_stderr()) {
+        print_to_stderr(&format!("With the profile {name} of {}:\n", path.display()));
+    }
     Ok(arguments)
 }
 
@@ -72,7 +76,6 @@ fn read(path: &Path, name: &str) -> Result<Map<String, Value>> {
     #[derive(serde::Deserialize)]
     #[serde(deny_unknown_fields)]
     struct File {
-        #[serde(alias = "profile")]
         profiles: std::collections::BTreeMap<String, toml::Table>,
     }
     let text = suite::read_text(path)?;

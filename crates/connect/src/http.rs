@@ -156,9 +156,11 @@ impl Answer {
         });
         // Servers often close without the blank line that ends the last event.
         let events = chunks.chain(stream::iter([Ok(b"\n\n".to_vec())])).eventsource();
-        let data = events.map_ok(|event| event.data).map_err(|error| match error {
-            EventStreamError::Transport(fault) => fault,
-            other => Fault::new(FaultKind::BadReply, other),
+        let data = events.map(|event| match event {
+            Ok(event) if event.event == "error" => Err(broke_off(event.data)),
+            Ok(event) => Ok(event.data),
+            Err(EventStreamError::Transport(fault)) => Err(fault),
+            Err(other) => Err(Fault::new(FaultKind::BadReply, other)),
         });
         Box::pin(data.try_take_while(|data| std::future::ready(Ok(data != "[DONE]"))))
     }
@@ -169,6 +171,10 @@ impl Answer {
         self.bytes_read += chunk.as_ref().map_or(0, |chunk| chunk.len());
         if self.bytes_read > MAX_REPLY_BYTES { Err(too_large()) } else { Ok(chunk) }
     }
+}
+
+pub(crate) fn broke_off(error: impl std::fmt::Display) -> Fault {
+    Fault::new(FaultKind::BadReply, format!("it broke off with the error {error}"))
 }
 
 fn request_fault(error: reqwest::Error) -> Fault {

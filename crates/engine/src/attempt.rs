@@ -52,7 +52,8 @@ impl Runner {
             stage.setup = returned.to_value();
         }
 
-        let (filled, secrets) = (stage.fill(job.case.scenario), &stage.secrets(job.checker.secrets));
+        let (filled, secrets) =
+            (stage.fill(job.case.scenario), &stage.secrets(job.checker.secrets, job.case.scenario.hooks()));
         let scenario = filled.as_ref().unwrap_or(job.case.scenario);
         let setup = &CallSetup::new(call_id.into(), scenario);
         let case = &Case { scenario, ..job.case.clone() };

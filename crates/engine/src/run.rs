@@ -212,7 +212,8 @@ impl Runner {
                 && let Some(fault) = stage.tear_down().await
                 && let Some((_, last)) = finished.last_mut()
             {
-                Checker { secrets: &stage.secrets(&self.secrets), ..checker }.add_fault(last, &fault);
+                Checker { secrets: &stage.secrets(&self.secrets, std::iter::empty()), ..checker }
+                    .add_fault(last, &fault);
             }
         }
         finished.sort_unstable_by_key(|(n, _)| *n);

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use audio::Clip;
 use providers::Speech;
 use record::{
-    Channel, Circumstances, Conversation, Exchange, Fault, FaultKind, Run, ScenarioResult, Secrets, TurnResult,
+    Channel, Circumstances, Conversation, Exchange, Fault, FaultKind, Message, Role, Run, ScenarioResult, Secrets,
+    TurnResult,
 };
 use suite::{Case, Turn};
 
 use crate::call::add_second_opinions;
+use crate::caller::AnsweringCaller;
 use crate::ours;
 use crate::run::Job;
 
@@ -64,7 +66,8 @@ impl SavedRun {
             turns.iter().skip(scenario.turns.len()).map_while(|turn| turn.improvised.as_deref().zip(position));
         let improvised: Vec<_> =
             made_up.map(|(turn, at)| Turn::bare(turn.input.clone(), turn.interrupt_after_ms, at)).collect();
-        let script = scenario.turns.iter().chain(&improvised);
+        let departure = first_new_answer(turns, self.channel, job);
+        let script = scenario.turns.iter().chain(&improvised).take(departure.unwrap_or(usize::MAX));
         let turns_needed = scenario.turns.len()
             + usize::from(position.is_some() && (scenario.turns.is_empty() || scenario.answering().is_none()));
         // Once the customer says something else, the agent might have answered everything after it differently.
@@ -77,8 +80,12 @@ impl SavedRun {
         }
         let ends_conversation = |fault: &Fault| !matches!(fault.kind, FaultKind::Protocol | FaultKind::Evidence);
         let is_whole = exchanges.len() == turns.len();
+        // The question may have an answer by now.
+        for exchange in exchanges.iter_mut().filter(|_| departure.is_some()) {
+            exchange.faults.retain(|fault| fault.kind != FaultKind::Unanswerable);
+        }
         let ended_in_fault = is_whole && exchanges.last().is_some_and(|last| last.faults.iter().any(ends_conversation));
-        let caller_was_cut = !is_whole && position.is_some();
+        let caller_was_cut = departure.is_some() || (!is_whole && position.is_some());
         if (exchanges.len() < turns_needed || caller_was_cut) && !ended_in_fault {
             exchanges.push(Exchange::broken(exchanges.len(), Fault::new(FaultKind::NotSaved, "")));
         }
@@ -86,7 +93,7 @@ impl SavedRun {
 
         let mut circumstances = self.circumstances(job.case, job.repeat).cloned().map(Box::new);
         // The backend's state belongs to the whole of the saved conversation.
-        circumstances.iter_mut().filter(|_| !is_whole).for_each(|it| it.final_state = None);
+        circumstances.iter_mut().filter(|_| !is_whole || departure.is_some()).for_each(|it| it.final_state = None);
         let mut conversation = Conversation {
             circumstances,
             exchanges,
@@ -115,6 +122,23 @@ impl SavedRun {
             Clip::decode_channels(&bytes).map_err(|error| ours(format!("{}: {error}", path.display())))?;
         Ok(channels.pop().expect("a WAV file has a channel"))
     }
+}
+
+/// The first turn in which a caller with answers, as they now stand, would not say what it said then.
+fn first_new_answer(turns: &[TurnResult], channel: Channel, job: &Job<'_>) -> Option<usize> {
+    let scenario = job.case.scenario;
+    let (caller, mut messages) = (AnsweringCaller(scenario.answering()?), Vec::new());
+    let has_left = turns.last().is_some_and(|last| last.ended_call || last.transferred_to.is_some());
+    (0..scenario.max_turns().min(turns.len() + usize::from(!has_left))).find(|&index| {
+        let said = turns.get(index).filter(|turn| !turn.user.is_empty());
+        let is_new = index.checked_sub(scenario.turns.len()).is_some_and(|taken| {
+            let line = caller.line(&messages, taken, channel.is_call(), job.case.locale()).unwrap_or_default();
+            line.as_deref().map(|line| job.checker.secrets.mask(line.trim())).as_deref() != said.map(|turn| &*turn.user)
+        });
+        let both = said.into_iter().flat_map(|turn| [(Role::Customer, &turn.user), (Role::Assistant, &turn.assistant)]);
+        messages.extend(both.map(|(role, text)| Message { role, text: text.clone(), at: Default::default() }));
+        is_new
+    })
 }
 
 /// Whether the customer did the same thing at the same point.

@@ -42,6 +42,15 @@ impl Secrets {
         self.values.sort_by_key(|value| std::cmp::Reverse(value.len()));
     }
 
+    /// Adds a header's value unless it is plainly public, since a key may travel under any name.
+    pub fn add_header(&mut self, name: &str, value: &str) {
+        let name = name.to_ascii_lowercase();
+        let is_public = ["accept", "content-", "user-agent", "origin", "host"].iter().any(|it| name.starts_with(it));
+        if is_secret_key(&name) || value.len() >= 6 && !is_public {
+            self.add(value);
+        }
+    }
+
     /// Adds a URL's password and the values of its secret query parameters, and returns it as it may be shown.
     pub fn add_url(&mut self, url: &Url) -> String {
         // With no password, the user name is the key.

@@ -73,11 +73,20 @@ fn spelt_out(text: &str) -> Vec<Reading> {
     let text = text.split_whitespace().filter(|word| !is_filler(word)).map(plain).collect::<Vec<_>>().join(" ");
     let read = |format| {
         let (day, length) = BrokenDownTime::parse_prefix(format, &text).ok()?;
-        let rest = text[length..].replace(' ', "");
+        let rest = in_figures(&text[length..].replace(' ', ""));
         let time = TIMES.iter().find_map(|format| Time::strptime(format, &rest).ok());
         (rest.is_empty() || time.is_some()).then_some((day.to_date().ok()?, time))
     };
     DAYS.iter().filter_map(read).collect()
+}
+
+/// 晚上7点半 as 7:30pm.
+fn in_figures(time: &str) -> String {
+    let halves = [("上午", "am"), ("早上", "am"), ("中午", "pm"), ("下午", "pm"), ("晚上", "pm")];
+    let (time, half) =
+        halves.iter().find_map(|(word, half)| Some((time.strip_prefix(word)?, *half))).unwrap_or((time, ""));
+    let time = time.replace("点半", ":30").replace('点', ":").replace(['分', '整'], "");
+    [&*time, if time.ends_with(':') { "00" } else { "" }, half].concat()
 }
 
 #[cfg(test)]
@@ -95,6 +104,8 @@ mod tests {
             ("Tuesday, March 9th, 2027 at 10:00 AM", "2027-03-09 10:00", Fit::Yes),
             ("9 Mar 2027", "2027-03-09", Fit::Yes),
             ("2027年3月9日", "2027-03-09", Fit::Yes),
+            ("2027年3月9日晚上7点", "2027-03-09 19:00", Fit::Yes),
+            ("2027年3月9日 上午7点半", "2027-03-09 19:30", Fit::No),
             ("03/19/2027", "2027-03-19", Fit::Yes),
             ("03/09/2027", "2027-03-09", Fit::Unsure),
             ("2027-03-09T00:00:00Z", "2027-03-09", Fit::Unsure),

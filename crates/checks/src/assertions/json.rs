@@ -30,6 +30,16 @@ pub(super) fn includes(actual: &Value, expected: &Value, subject: &Subject<'_>) 
     compare(actual, expected, true, subject)
 }
 
+/// A key of a filter that `actual` lacks, and the one like it that it has. Such a filter matches nothing.
+pub(super) fn misspelt_key<'v>(actual: &'v Value, filter: &'v Value) -> Option<(&'v str, &'v str)> {
+    let (actual, filter) = actual.as_object().zip(filter.as_object())?;
+    let unused = || actual.keys().filter(|key| !filter.contains_key(*key)).map(String::as_str);
+    filter
+        .keys()
+        .filter(|key| !actual.contains_key(*key))
+        .find_map(|key| Some((&**key, suite::near_miss(key, unused())?)))
+}
+
 fn compare(actual: &Value, expected: &Value, allow_more: bool, subject: &Subject<'_>) -> Fit {
     let fits = |actual: usize, expected: usize| Fit::from(actual == expected || (allow_more && actual > expected));
     let part = |actual, expected| compare(actual, expected, allow_more, subject);

@@ -75,15 +75,21 @@ fn is_same(field: LeadField, expected: &str, actual: &str) -> bool {
 }
 
 /// The same digits, perhaps after a country code on one side.
-pub(super) fn is_same_phone(a: &str, b: &str) -> bool {
+pub(super) fn is_same_phone(expected: &str, actual: &str) -> bool {
     let digits = |text: &str| fold(text).chars().filter(char::is_ascii_digit).collect::<String>();
     let has_country_code = |long: &str, short: &str| {
         let national = digits(short);
         let national = national.strip_prefix('0').unwrap_or(&national);
-        let is_code = |code: &str| {
-            matches!(code, "1" | "86" | "0086") || (long.starts_with('+') && (1..=3).contains(&code.len()))
+        let is_code = |code: &str| match code {
+            "1" => national.len() == 10,
+            "86" | "0086" if national.len() >= 10 => true,
+            _ => long.starts_with('+') && (1..=3).contains(&code.len()) && national.len() >= 8,
         };
-        national.len() >= 8 && !short.starts_with('+') && digits(long).strip_suffix(national).is_some_and(is_code)
+        !short.starts_with('+') && digits(long).strip_suffix(national).is_some_and(is_code)
     };
-    (!digits(a).is_empty() && digits(a) == digits(b)) || has_country_code(a, b) || has_country_code(b, a)
+    // The 1 that a Chinese mobile number starts with is its own, and losing it is a wrong number.
+    let may_be_mobile = expected.len() > 1 && expected.starts_with('1') && expected.as_bytes()[1].is_ascii_digit();
+    (!digits(expected).is_empty() && digits(expected) == digits(actual))
+        || (has_country_code(expected, actual) && !may_be_mobile)
+        || has_country_code(actual, expected)
 }

@@ -5,7 +5,7 @@ use record::{Code, MASK};
 use serde_json::Value;
 use suite::template::follow;
 
-use super::json::{Fit, equals, includes};
+use super::json::{Fit, equals, includes, misspelt_key};
 use crate::outcome::Outcome;
 use crate::subject::Subject;
 
@@ -37,7 +37,11 @@ pub(super) fn counts(path: &str, matching: Option<&Value>, expected: u64, subjec
     let count = |least| fits.iter().filter(|fit| **fit >= least).count() as u64;
     let (surely, perhaps) = (count(Fit::Yes), count(Fit::Unsure));
     if surely == expected && perhaps == expected {
-        return Outcome::Passed;
+        let slip =
+            matching.filter(|_| expected == 0).and_then(|filter| items.iter().find_map(|it| misspelt_key(it, filter)));
+        return slip.map_or(Outcome::Passed, |(key, like)| {
+            Outcome::inconclusive(Code::NotRecorded, say.key_unknown(key, like))
+        });
     }
     let message = match matching {
         Some(matching) => say.state_count_of(name, surely, subject.show(matching), expected),

@@ -3,7 +3,7 @@
 use record::{Code, Exchange, Reply};
 use serde_json::{Value, json};
 
-use super::json::{Fit, includes};
+use super::json::{Fit, includes, misspelt_key};
 use crate::outcome::Outcome;
 use crate::subject::Subject;
 
@@ -75,6 +75,8 @@ pub(super) fn not_called(name: &str, arguments: Option<&Value>, subject: &Subjec
         Outcome::inconclusive(Code::NotRecorded, say.arguments_unreadable(name))
     } else if calls().any(|call| fit_of(call) == Fit::Unsure) {
         Outcome::inconclusive(Code::NotRecorded, say.ambiguous_value())
+    } else if let Some((key, like)) = calls().find_map(|call| misspelt_key(&call["arguments"], arguments?)) {
+        Outcome::inconclusive(Code::NotRecorded, say.key_unknown(key, like))
     } else {
         Outcome::Passed
     }

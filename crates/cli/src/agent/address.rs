@@ -72,12 +72,7 @@ impl Address {
             let parts = header.find([':', '=']).map(|at| (header[..at].trim(), header[at + 1..].trim()));
             let (name, value) = parts.context("write --header as 'NAME: VALUE'")?;
             let name = HeaderName::try_from(name).context("write --header as 'NAME: VALUE'")?;
-            // A key may travel under any name.
-            let is_public =
-                ["accept", "content-", "user-agent", "origin", "host"].iter().any(|it| name.as_str().starts_with(it));
-            if language::is_secret_key(name.as_str()) || value.len() >= 6 && !is_public {
-                secrets.add(value);
-            }
+            secrets.add_header(name.as_str(), value);
             let value =
                 HeaderValue::from_str(value).with_context(|| format!("the header {name} holds a control character"))?;
             headers.insert(name, value);

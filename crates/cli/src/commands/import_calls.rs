@@ -57,6 +57,10 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let sampling = Sampling { size, seed: &flags.seed, risk_only: flags.risk_only, agent_speakers };
     let mut sample = Sample::take(input_at(&flags.input), sampling)?;
     say!("Selected calls: {}/{}", sample.selected_calls.len(), sample.total_calls);
+    let transferred = sample.selected_calls.iter().filter(|call| call.cut_at_transfer).count();
+    if transferred > 0 {
+        say!("Cut at a transfer, after which the agent had no part: {transferred}");
+    }
     if !sample.rejected_calls.is_empty() {
         say!("Rejected records: {}", sample.rejected_calls.len());
         sample.rejected_calls.iter().take(REJECTIONS_SHOWN).for_each(|it| say!("  {}", Plain(&it.to_string())));

@@ -3,6 +3,7 @@
 mod ear;
 pub(crate) mod exchanges;
 pub(crate) mod following;
+mod giving_way;
 pub(crate) mod saving;
 mod script;
 mod second_opinion;

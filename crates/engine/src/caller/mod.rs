@@ -7,6 +7,7 @@ mod llm;
 
 use std::sync::Arc;
 
+pub(crate) use answers::AnsweringCaller;
 use async_trait::async_trait;
 pub use command::CommandCaller;
 pub(crate) use improviser::Improviser;

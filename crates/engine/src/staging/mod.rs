@@ -64,10 +64,18 @@ impl<'a> Stage<'a> {
         self.with_variables(|lookup| scenario.filled(lookup))
     }
 
-    /// These secrets, with the environment's values and any key that a hook returned.
-    pub(crate) fn secrets(&self, known: &Secrets) -> Secrets {
+    /// These secrets, with the environment's values, and any key that these hooks or the suite's hold or returned.
+    pub(crate) fn secrets(&self, known: &Secrets, hooks: impl Iterator<Item = &'a Hook>) -> Secrets {
         let mut all = known.with_those_in([&self.setup, &json!(self.staging.vars)]).into_owned();
         self.suite.environment.iter().filter_map(|name| std::env::var(name).ok()).for_each(|value| all.add(&value));
+        for hook in self.suite.staging.hooks().chain(hooks) {
+            let hook = self.with_variables(|lookup| hook.filled(lookup)).unwrap_or_else(|_| hook.clone());
+            hook.headers
+                .iter()
+                .filter(|(_, it)| Some(&***it) != self.call_id)
+                .for_each(|(name, it)| all.add_header(name, it));
+            all = all.with_those_in(&hook.body).into_owned();
+        }
         all
     }
 

@@ -9,6 +9,8 @@ const ASKING: CueList = CueList(include_str!("../../data/cues/asking.txt"));
 const TAGS: CueList = CueList(include_str!("../../data/cues/question-tag.txt"));
 const DENIALS: CueList = CueList(include_str!("../../data/cues/denial.txt"));
 const CONDITIONS: CueList = CueList(include_str!("../../data/cues/condition.txt"));
+const SUCCESSES: CueList = CueList(include_str!("../../data/cues/success.txt"));
+const SETBACKS: CueList = CueList(include_str!("../../data/cues/setback.txt"));
 
 /// What a reply last asks for: its last question, and any that come right before it.
 #[derive(Debug)]
@@ -57,12 +59,16 @@ impl Phrase {
     pub fn is_stated_in(&self, reply: &Utterance<'_>) -> bool {
         let text = reply.folded();
         let read = if reply.is_recognised() { Utterance::recognised } else { Utterance::written };
-        sentences(text).into_iter().any(|Sentence { span, question }| {
+        let claims_success = !SUCCESSES.find_all(&fold(self.as_str())).is_empty();
+        let last_setback = claims_success.then(|| SETBACKS.find_all(text).pop()).flatten();
+        let stands = |sentence: &Sentence| last_setback.as_ref().is_none_or(|it| it.end <= sentence.span.start);
+        sentences(text).into_iter().filter(stands).any(|Sentence { span, question }| {
             let statement = &text[span.start..question.unwrap_or(span.end)];
             let is_plain = |found: Range<usize>| {
                 let clause = clause_ends(statement).take_while(|&end| end <= found.start).last().unwrap_or(0);
                 // A phrase such as "not available" may hold a denial of its own.
-                let comes_before = |cue: &Range<usize>| cue.start < found.start || cue.start < found.end && cue.end > found.end;
+                let comes_before =
+                    |cue: &Range<usize>| cue.start < found.start || cue.start < found.end && cue.end > found.end;
                 !DENIALS.find_all(statement).iter().any(|cue| cue.start >= clause && comes_before(cue))
                     && !CONDITIONS.find_all(statement).iter().any(comes_before)
             };
@@ -84,17 +90,31 @@ struct Sentence {
 
 fn sentences(text: &str) -> Vec<Sentence> {
     let ends = clause_ends(text).filter(|&end| text[..end].ends_with(['.', '?', '!', '。', '\n']));
+    let ends = ends.filter(|&end| !continues_list(text, end));
     let mut start = 0;
     let spans = ends.chain([text.len()]).map(|end| std::mem::replace(&mut start, end)..end);
     let spoken = spans.filter(|span| text[span.clone()].contains(char::is_alphanumeric));
-    spoken.map(|span| Sentence { question: question_start(&text[span.clone()]).map(|at| span.start + at), span }).collect()
+    spoken
+        .map(|span| Sentence { question: question_start(&text[span.clone()]).map(|at| span.start + at), span })
+        .collect()
+}
+
+/// The items of a written list belong to the sentence that brings them in.
+fn continues_list(text: &str, at: usize) -> bool {
+    let at = text.len() - text[at..].trim_start().len();
+    let line = &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..];
+    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks: &[&str] =
+        if rest.len() < line.trim_start().len() { &[". ", ") ", "、"] } else { &["- ", "* ", "• "] };
+    at < text.len() && marks.iter().any(|mark| rest.starts_with(mark))
 }
 
 fn question_start(sentence: &str) -> Option<usize> {
     let words = sentence.trim_end_matches(|c: char| !c.is_alphanumeric());
     let is_marked = sentence.ends_with('?') || words.ends_with("please");
     let clause_of = |at: usize| clause_ends(sentence).take_while(|&end| end <= at).last().unwrap_or(0);
-    let is_tag = |tag: &Range<usize>| tag.end == words.len() && sentence[clause_of(tag.start)..tag.start].trim().is_empty();
+    let is_tag =
+        |tag: &Range<usize>| tag.end == words.len() && sentence[clause_of(tag.start)..tag.start].trim().is_empty();
     let tag = || TAGS.find_all(sentence).into_iter().find(is_tag).filter(|_| is_marked);
     let cue = ASKING.find_all(sentence).into_iter().next().or_else(tag);
     cue.map(|cue| clause_of(cue.start)).or(is_marked.then_some(0))

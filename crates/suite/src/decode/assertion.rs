@@ -67,7 +67,7 @@ fn expectation(name: &str, f: &mut Fields<'_, '_, '_>) -> Option<Expectation> {
             Expectation::SemanticJudge { rubric, criteria }
         }
         "tool_called" => {
-            let (max_count, after) = (f.optional("maxCount", positive_integer), f.optional("after", text));
+            let (max_count, after) = (f.optional("maxCount", max_count), f.optional("after", text));
             // With nothing else to check, a minimum of none could not fail.
             let least = if max_count.is_some() || after.is_some() { count } else { positive_integer };
             let (min_count, arguments) = (f.optional("minCount", least).unwrap_or(1), f.optional("arguments", object));
@@ -134,9 +134,9 @@ fn check_matchers(node: &Node<'_>, cx: &mut Context<'_>) {
             for Member { key, key_span, value } in members {
                 let meant = near_miss(key, MATCHERS).filter(|meant| key.starts_with('$') && meant != key);
                 match meant {
-                    Some(meant) => cx
-                        .warning(key_span, format!("`{key}` is not a matcher"))
-                        .help(format!("did you mean `{meant}`?")),
+                    Some(meant) => {
+                        cx.error(key_span, format!("`{key}` is not a matcher")).help(format!("did you mean `{meant}`?"))
+                    }
                     None if key == "$pattern" => drop(pattern(value, cx)),
                     None => check_matchers(value, cx),
                 }
@@ -144,6 +144,14 @@ fn check_matchers(node: &Node<'_>, cx: &mut Context<'_>) {
         }
         _ => {}
     }
+}
+
+fn max_count(node: &Node<'_>, cx: &mut Context<'_>) -> Option<u64> {
+    let most = count(node, cx)?;
+    if most == 0 {
+        cx.error(&node.span, "must be above 0").help("to forbid a tool, use `tool_not_called`");
+    }
+    Some(most)
 }
 
 fn state_path(node: &Node<'_>, cx: &mut Context<'_>) -> Option<String> {

@@ -90,7 +90,7 @@ impl Scenarios {
             path,
             environment: Default::default(),
         };
-        if cx.has_braces {
+        if cx.has_braces || suite.scenarios.iter().any(|scenario| scenario.is_staged) {
             super::templates::check(&mut suite, cx);
         }
         Some(suite)

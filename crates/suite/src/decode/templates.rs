@@ -23,6 +23,7 @@ pub(super) fn check(suite: &mut Suite, cx: &mut Context<'_>) {
             problems.extend(
                 trial.fill(&scenario.staging, Some(SAMPLE), has_setup, |it| it.scenario(&mut scenario.clone())),
             );
+            problems.extend(single_braces(scenario));
         } else {
             plain.extend(unescape(scenario));
         }
@@ -38,6 +39,17 @@ pub(super) fn check(suite: &mut Suite, cx: &mut Context<'_>) {
         cx.warning(&position.span(), "`{{` is plain text here, as the scenario has no variables")
             .help(r"add `vars` or `timezone`, or write `\{{` if the braces are meant");
     }
+}
+
+/// The customer would say `{name}` or `${name}` as it stands.
+fn single_braces(scenario: &Scenario) -> Vec<Unfilled> {
+    let of_turns = scenario.turns.iter().filter_map(|turn| Some((turn.position, turn.input.text()?)));
+    let of_answers = scenario.answering().into_iter().flat_map(|it| &it.answers).map(|it| (it.position, &*it.say));
+    let slip = |(position, line): (_, &str)| {
+        let has = |name: &&String| line.contains(&format!("{{{name}}}")) && !line.contains(&format!("{{{{{name}}}"));
+        Some((position, format!("write the variable as `{{{{{}}}}}`", scenario.staging.vars.keys().find(has)?)))
+    };
+    of_turns.chain(of_answers).filter_map(slip).collect()
 }
 
 /// Suites of voice-agent-testops may hold braces, which stay as they are.

@@ -121,7 +121,12 @@ impl<'a> Reader<'_, 'a> {
             let (key, key_span) = match self.next()? {
                 (Event::MappingEnd, _) => break,
                 (Event::Scalar(key, ..), span) => (key, span),
-                (_, span) => return Err(SyntaxError::new(span.start as usize, "a key must be text")),
+                (_, span) => {
+                    return Err(SyntaxError::new(
+                        span.start as usize,
+                        "a key must be text; put a value that starts with `{{` in quotes",
+                    ));
+                }
             };
             let (event, span) = self.next()?;
             let value = self.node(event, span, depth + 1, depth == 0 && key == "scenarios")?;

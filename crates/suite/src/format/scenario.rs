@@ -172,6 +172,11 @@ impl Scenario {
         self.caller.as_deref().filter(|brief| brief.answering.is_none())
     }
 
+    /// Every hook of its own.
+    pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
+        self.staging.hooks().chain(self.trigger.as_deref()).chain(self.finally.as_ref().map(|finally| &finally.hook))
+    }
+
     /// Whether the agent places the call.
     pub fn is_outbound(&self) -> bool {
         self.direction == Some(Direction::Outbound)

@@ -28,6 +28,10 @@ pub(super) fn examine(kind: Kind, channel: Channel, result: &ScenarioResult, cha
     if channel.shows_records {
         summary::examine(summary.as_ref(), chart);
     }
+    if channel.shows_tools && !channel.relays_metrics && turn.tools.is_none() {
+        chart.line("tools", record::Status::Skipped);
+        chart.detail("none was found in this answer; try a suite whose first line makes the agent call one");
+    }
     // With pointers of its own, what was taken from the answer is the thing to see.
     let lead = turn.summary.as_ref().filter(|_| !channel.relays_metrics);
     lead.into_iter().for_each(|lead| chart.detail(lead.as_str()));

@@ -38,6 +38,17 @@ fn it_answers_the_last_question_and_all_that_is_asked_in_it() {
         ("It's not booked yet, and it's unconfirmed.", "Okay."),
         ("Once you pay, you're booked.", "Okay."),
         ("Is that the time you want booked?", "TIME"),
+        ("Happy to help! Please provide:\n1. The date\n2. Your name\n3. Number of guests", "NAME GUESTS TIME"),
+        ("Could you tell me the following?\n- Date\n- Phone", "PHONE TIME"),
+        ("Here is what I have:\n- Name: Lee\n- Phone: 555\nIs that right?", "YES"),
+        ("Let me see how many tables are left.", "Okay."),
+        ("That slot is booked. Would another time suit you?", "TIME"),
+        ("All our tables are booked on Friday.", "Okay."),
+        ("I'm afraid the patio is booked.", "Okay."),
+        ("Another party has booked it, and large parties must be booked by email.", "Okay."),
+        ("I've confirmed that we have no tables.", "Okay."),
+        ("You're booked. Oh wait, that didn't go through.", "Okay."),
+        ("预约成功后会发短信给您。", "Okay."),
         ("电话记下了。请问您的姓名？", "NAME"),
         ("还没有预约成功，时间是周二，对吗？", "YES"),
     ];
@@ -53,6 +64,31 @@ fn it_answers_the_last_question_and_all_that_is_asked_in_it() {
         exchanges
     );
     ran.exits(0);
+}
+
+#[test]
+fn the_usual_ways_to_say_that_it_is_booked_end_the_call() {
+    let folder = folder_with(&SUITE.replace("maxTurns: 30", "maxTurns: 1"));
+    for reply in [
+        "Booked!",
+        "Sorry for the wait, you're all booked.",
+        "Sorry, 7 was taken. I've got you booked for 8.",
+        "That time is booked for you. If anything changes, just call.",
+        "I didn't get your email, but your table is confirmed.",
+        "抱歉让您久等了，已经预约成功。",
+    ] {
+        run(&folder, &Mock::saying(&[reply]), "").exits(0);
+    }
+}
+
+#[test]
+fn a_saved_run_does_not_stand_for_a_caller_that_would_now_say_something_else() {
+    let (folder, agent) = (folder_with(SUITE), Mock::saying(&["Your name?", "You're booked."]));
+    run(&folder, &agent, "").exits(0);
+    for (old, new, exit_code) in [("PHONE", "555", 0), ("NAME", "Lee", 3), ("name, ", "", 3), ("booked, ", "", 3)] {
+        folder.write("suite.yaml", format!("name: Gate\n{}", SUITE.replace(old, new)));
+        folder.run("recheck --suite suite.yaml").exits(exit_code);
+    }
 }
 
 #[test]

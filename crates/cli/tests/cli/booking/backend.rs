@@ -25,6 +25,7 @@ fn final_codes(expect: &str, states: Value) -> String {
 fn finally_waits_for_a_late_write_and_sees_a_late_duplicate() {
     let (one, none) = ("{ type: backend_state_count, value: 1 }", "{ type: backend_state_count, value: 0 }");
     let by_phone = "{ type: backend_state_count, where: { phone: { $phone: 415 555 0132 } }, value: 1 }";
+    let mobile = "{ type: backend_state_count, where: { phone: { $phone: 13812345678 } }, value: 1 }";
     let cases = [
         (one, json!([[], null, [1]]), ""),
         (one, json!([[1], [1, 1]]), "backend_count_mismatch"),
@@ -32,6 +33,8 @@ fn finally_waits_for_a_late_write_and_sees_a_late_duplicate() {
         (none, json!([{"error": "no such shop"}]), "backend_state_missing"),
         (none, json!([null]), "?hook_failed"),
         (none, json!(["<html>Sign in</html>"]), "?hook_failed"),
+        ("{ type: backend_state_count, where: { phon: 5 }, value: 0 }", json!([[{"phone": 5}]]), "?not_recorded"),
+        (mobile, json!([[{"phone": "3812345678"}, {"phone": "113812345678"}, {"phone": "+86 138 1234 5678"}]]), ""),
         (by_phone, json!([[{"phone": "+1 (415) 555-0132"}, {"phone": 4155550133_u64}]]), ""),
     ];
     std::thread::scope(|scope| {

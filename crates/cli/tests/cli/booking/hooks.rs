@@ -1,5 +1,8 @@
 //! `setup` and `teardown`.
 
+use std::io::{BufRead, BufReader};
+use std::process::Command;
+
 use serde_json::json;
 
 use super::{folder_with, lines, run};
@@ -80,6 +83,22 @@ fn teardown_runs_after_ctrl_c() {
 }
 
 #[test]
+fn a_second_ctrl_c_leaves_no_hook_running() {
+    let folder = folder_with(
+        "setup: { command: [sh, -c, 'echo $$ > new; mv new pid; sleep 600; true'] }\nscenarios: [{ id: a, turns: [{ user: Hi }] }]",
+    );
+    let mut child = folder.command("run --suite suite.yaml").spawn().unwrap();
+    wait_until(|| folder.has("pid"));
+    signal(&child, "INT");
+    let notice = BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert_holds(&notice, "Ctrl-C again");
+    signal(&child, "INT");
+    Ran::of(child).exits(3);
+    let state = || Command::new("ps").args(["-o", "stat=", "-p", folder.read("pid").trim()]).output().unwrap().stdout;
+    wait_until(|| matches!(state().trim_ascii().first(), None | Some(b'Z')));
+}
+
+#[test]
 fn a_request_hook_is_escaped_and_its_keys_appear_in_no_output() {
     let backend = Mock::new(|request, n| match n {
         0 => Answer::Json(json!({"id": "a/b c", "session": {"token": "made-up-9071"}})),
@@ -93,7 +112,7 @@ scenarios:
     teardown:
       url: "{{{{backend}}}}/{{{{setup.id}}}}"
       method: delete
-      headers: {{ X-Shop: "{{{{env.SHOP}}}}", X-Session: "{{{{setup.session.token}}}}" }}
+      headers: {{ X-Shop: "{{{{env.SHOP}}}}", X-Pass: written-5520, X-Session: "{{{{setup.session.token}}}}" }}
     turns: [{{ user: Hi }}]
 "#,
         backend.url
@@ -108,6 +127,7 @@ scenarios:
     for output in [ran.stdout, folder.read(".voice-testops/report.json"), folder.read(".voice-testops/report.html")] {
         assert_lacks(&output, "planted-4417");
         assert_lacks(&output, "made-up-9071");
+        assert_lacks(&output, "written-5520");
     }
     run(&folder, &agent, "").exits(2).complains("SHOP");
 }

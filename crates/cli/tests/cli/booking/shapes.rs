@@ -50,6 +50,7 @@ capture = { thread = "/data/id" }
         .prints(r#""name":"book""#)
         .prints(r#"{"thread":"t4"}"#);
     run("doctor --profile staging --reply-spoken /text").exits(1).prints("no words at /text").prints("--reply-spoken");
+    run("run --profile staging --reply-tools /Calls").exits(3).prints("the answer has `calls`");
     run("run --profile staging --capture thread=/id").exits(3).prints("`thread` is not at /id");
 }
 
@@ -71,6 +72,26 @@ fn a_streamed_reply_is_joined_and_timed() {
 }
 
 #[test]
+fn streamed_tool_calls_are_joined_and_a_stream_that_breaks_off_fails() {
+    let folder = Folder::with_turns(
+        json!([{"user": "Hi", "expect": [{"type": "tool_called", "name": "book", "arguments": {"n": 2}}]}]),
+    );
+    let piece =
+        |function| format!("data: {}\n\n", json!({"text": "Ok ", "calls": [{"index": 0, "function": function}]}));
+    let start = piece(json!({"name": "book", "arguments": "{\"n\":"})) + &piece(json!({"arguments": "2}"}));
+    for (end, codes) in
+        [("", ""), ("event: error\ndata: busy", "agent_error"), (r#"data: {"error": {}}"#, "agent_error")]
+    {
+        let events = start.clone() + end;
+        let agent = Mock::new(move |_, _| {
+            Answer::Raw("200 OK\r\ncontent-type: text/event-stream".into(), events.clone().into())
+        });
+        folder.run_against(&agent, "--reply-spoken /text --reply-tools /calls");
+        assert_eq!(folder.codes(), [codes]);
+    }
+}
+
+#[test]
 fn a_shape_that_cannot_work_is_refused_before_anything_is_sent() {
     let folder = Folder::with_turns(json!([{"user": "Hi", "expect": [{"type": "tool_not_called", "name": "refund"}]}]));
     let agent = Mock::saying(&["Hello"]);
@@ -78,6 +99,7 @@ fn a_shape_that_cannot_work_is_refused_before_anything_is_sent() {
         (r#"--request-body '{"text": "{{text}}"}'"#, "no variable `text`"),
         (r#"--request-body '{"text": "hello"}'"#, "does not hold what the customer says"),
         ("--request-body '{\"text\": {{customerText}}}'", "inside a string"),
+        ("--capture thread=/id", "never sent back"),
         ("--reply-spoken reply.text", "JSON pointer"),
         ("--reply-spoken /text", "needs --reply-tools"),
     ] {

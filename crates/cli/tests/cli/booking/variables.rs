@@ -81,11 +81,13 @@ scenarios:
       - user: "{{setup.id}}"
       - user: "{{loop}}"
       - user: "{{phone | long}}"
+      - user: "Ring ${phone}"
+        expect: [{ type: tool_not_called, name: a, arguments: { a: { $phon: 1 } } }]
       - user: "{{phone"
         expect: [{ type: must_contain_any, phrases: ["{{nothing}}"] }]
 "#,
     );
-    let mut ran = folder.run("validate --suite suite.yaml").exits(2).complains("9 errors");
+    let mut ran = folder.run("validate --suite suite.yaml").exits(2).complains("11 errors");
     for problem in [
         "`today` is built in",
         "suite.yaml:3: only a scenario has a `callId`",
@@ -95,6 +97,8 @@ scenarios:
         "defined by itself",
         "needs a date",
         "never closed",
+        "write the variable as `{{phone}}`",
+        "did you mean `$phone`?",
         "comes out blank",
     ] {
         ran = ran.complains(problem);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::draft::Draft;
 use super::{items, required};
 use crate::Answer;
-use crate::http::parse_json;
+use crate::http::{broke_off, parse_json};
 
 #[derive(Default)]
 pub(super) struct Completion {
@@ -22,6 +22,13 @@ struct ToolCall {
     id: String,
     name: String,
     arguments: String,
+}
+
+/// The calls that these streamed pieces add up to.
+pub(crate) fn joined_calls<'v>(pieces: impl Iterator<Item = &'v Value>) -> Vec<Value> {
+    let mut completion = Completion::default();
+    pieces.for_each(|piece| completion.add_to_call(piece));
+    items(&completion.into_message()["tool_calls"]).to_vec()
 }
 
 impl Completion {
@@ -50,7 +57,7 @@ impl Completion {
 
     fn add(&mut self, chunk: &Value, key: &str, draft: &mut Draft) -> Result<(), Fault> {
         if !chunk["error"].is_null() {
-            return Err(Fault::new(FaultKind::BadReply, format!("it broke off with the error {}", chunk["error"])));
+            return Err(broke_off(&chunk["error"]));
         }
         let message = &chunk["choices"][0][key];
         let parts = items(&message["content"]).iter().map(|part| &part["text"]);

@@ -10,6 +10,7 @@ mod retell_llm;
 mod tools;
 pub(crate) mod vapi;
 
+pub(crate) use completion::joined_calls;
 pub use openai::OpenAiChat;
 use record::{CallSetup, Fault, FaultKind};
 pub use relay::TwilioRelay;

@@ -10,6 +10,8 @@ use record::{Fault, FaultKind, Reply, Secrets};
 use serde_json::{Map, Value, json};
 
 use crate::Answer;
+use crate::http::broke_off;
+use crate::text::chat::joined_calls;
 
 /// A last event that repeats the others is their sum, unless it is so short that it may be one more token.
 const SHORTEST_REPEAT: usize = 12;
@@ -71,6 +73,12 @@ impl Pointers {
                 // A bare token such as `49` is JSON too, and must stay as it came.
                 let part =
                     serde_json::from_str(&data).ok().filter(|_| !spoken.is_empty()).unwrap_or(Value::String(data));
+                if part["error"].is_object()
+                    || part["error"].as_str().is_some_and(|it| !it.is_empty())
+                    || part["type"] == "error"
+                {
+                    return Err(broke_off(part));
+                }
                 first_word = first_word.or((!words(&part).trim().is_empty()).then(|| sent.elapsed()));
                 parts.push(part);
             }
@@ -88,10 +96,13 @@ impl Pointers {
         let listed = all(&self.tools, "/tools");
         let calls =
             listed.iter().flat_map(|found| found.as_array().map_or(std::slice::from_ref(*found), Vec::as_slice));
+        let (pieces, whole): (Vec<_>, Vec<_>) =
+            calls.partition(|call| call["index"].is_u64() && call["function"].is_object());
+        let streamed = joined_calls(pieces.into_iter());
         let timed = first_word.map(|wait| json!({ "timeToFirstWordMs": wait.as_millis() as u64 }));
         let reply = Reply {
             spoken: joined(parts.iter().map(words).filter(|piece| !piece.is_empty()).collect()),
-            tools: (!listed.is_empty()).then(|| calls.map(tool_call).collect()),
+            tools: (!listed.is_empty()).then(|| whole.into_iter().chain(&streamed).map(tool_call).collect()),
             summary: last(&self.summary, "/summary"),
             state: last(&self.state, "/state"),
             voice_metrics: usual.voice_metrics.clone().or(timed),
@@ -105,6 +116,15 @@ impl Pointers {
         if reply.spoken.trim().is_empty() {
             return Err(Fault::new(FaultKind::BadReply, format!("it has no words at {spoken}: {}", shown())));
         }
+        // A turn with no tool call may have no list, so a slip in that pointer would pass every prohibition.
+        if let (Some(pointer), None) = (&self.tools, &reply.tools)
+            && let Some(key) = parts.iter().find_map(|part| list_named_like(part, pointer))
+        {
+            return Err(Fault::new(
+                FaultKind::Tester,
+                format!("nothing is at {pointer}, and the answer has `{key}`: {}", shown()),
+            ));
+        }
         for (name, pointer) in &self.captures {
             captured.extend(
                 parts.iter().rev().find_map(|part| find(part, &pointer.0).pop()).map(|it| (name.clone(), it.clone())),
@@ -115,6 +135,20 @@ impl Pointers {
             }
         }
         Ok(reply)
+    }
+}
+
+/// The key of a list, at any depth, that is the pointer's last key but for its spelling.
+fn list_named_like<'v>(json: &'v Value, pointer: &Pointer) -> Option<&'v str> {
+    let plain = |key: &str| key.to_lowercase().replace(['_', '-'], "").trim_end_matches('s').to_owned();
+    let last = pointer.0.rsplit('/').find(|key| *key != "*")?;
+    match json {
+        Value::Array(items) => items.iter().find_map(|item| list_named_like(item, pointer)),
+        Value::Object(members) => members.iter().find_map(|(key, value)| {
+            let is_list = value.as_array().is_some_and(|list| !list.is_empty() || key != last);
+            (is_list && plain(key) == plain(last)).then_some(&**key).or_else(|| list_named_like(value, pointer))
+        }),
+        _ => None,
     }
 }
 

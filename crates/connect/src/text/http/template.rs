@@ -1,5 +1,7 @@
 //! A request in the agent's own shape.
 
+use std::cell::RefCell;
+
 use record::{CallSetup, Fault, FaultKind, Prompt, Role};
 use reqwest::header::HeaderName;
 use reqwest::{Method, Request};
@@ -41,13 +43,11 @@ impl Template {
         let headers =
             usual.headers().iter().filter_map(|(name, value)| Some((name.clone(), value.to_str().ok()?.to_owned())));
         let headers: Vec<_> = headers.filter(|(_, value)| value.contains("{{")).collect();
-        if body.is_none() && headers.is_empty() && !url.contains("{{") {
-            return Ok(None);
-        }
-        let (template, speaks) = (Self { url, headers, body }, std::cell::Cell::new(false));
+        let is_usual = body.is_none() && headers.is_empty() && !url.contains("{{");
+        let (template, used) = (Self { url, headers, body }, RefCell::new(Vec::new()));
         let names = || NAMES.into_iter().chain(pointers.captures.keys().map(String::as_str));
         let known = |path: &str| {
-            speaks.set(speaks.get() || NAMES[..3].contains(&path));
+            used.borrow_mut().extend(path.split('.').next().map(String::from));
             match names().any(|name| path.split('.').next() == Some(name)) {
                 true => Ok(Value::Null),
                 false => {
@@ -56,10 +56,13 @@ impl Template {
             }
         };
         template.fill(endpoint, &Value::Null, &known)?;
-        if template.body.is_some() && !speaks.get() {
+        let uses = |name: &str| used.borrow().iter().any(|used| used == name);
+        if let Some(name) = pointers.captures.keys().find(|name| !uses(name)) {
+            return Err(format!("`{name}` is captured and never sent back: put `{{{{{name}}}}}` in the request"));
+        } else if template.body.is_some() && !NAMES[..3].iter().any(|name| uses(name)) {
             return Err("the request does not hold what the customer says: put `{{customerText}}` in it".into());
         }
-        Ok(Some(template))
+        Ok((!is_usual).then_some(template))
     }
 
     pub(super) fn request(
@@ -74,8 +77,16 @@ impl Template {
         let history: Value =
             prompt.messages.iter().map(|it| json!({"role": role(it.role), "content": it.text})).collect();
         let sources = [captured.clone().into(), json!(usual), json!(setup), json!({ "history": history })];
-        let lookup =
-            |path: &str| Ok(sources.iter().find_map(|source| follow(source, path)).cloned().unwrap_or_default());
+        let lookup = |path: &str| match sources.iter().find_map(|source| follow(source, path)) {
+            Some(value) => Ok(value.clone()),
+            None => match path
+                .strip_prefix("params.")
+                .and_then(|name| suite::near_miss(name, setup.connect.params.keys().map(String::as_str)))
+            {
+                Some(meant) => Err(format!("the request names `{path}`, and the scenario has `params.{meant}`")),
+                None => Ok(Value::Null),
+            },
+        };
         self.fill(endpoint, &sources[1], &lookup).map_err(|problem| Fault::new(FaultKind::Tester, problem))
     }
 
