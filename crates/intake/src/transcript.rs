@@ -16,6 +16,8 @@ pub struct Transcript {
     pub industry: Option<Industry>,
     /// Who said what.
     pub lines: Vec<Line>,
+    /// The call went on with whoever it was transferred to. That part is left out, as it is not the agent's.
+    pub ends_at_transfer: bool,
     /// `None` if the file does not show whether any tool was called.
     pub tools: Option<Vec<ToolCall>>,
 }

@@ -14,6 +14,7 @@ mod messages;
 mod read;
 mod reliability;
 pub mod render;
+mod shareable;
 
 pub use budgets::budgets;
 pub use diff::Diff;
@@ -23,3 +24,4 @@ pub use gate::{Decision, Gate, Verdict};
 pub use latency::{Latency, LatencyChange};
 pub use read::{ReportError, read_report};
 pub use reliability::{describe_reliability, scenario_result};
+pub use shareable::shareable;

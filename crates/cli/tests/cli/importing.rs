@@ -173,6 +173,25 @@ fn the_summary_shares_no_personal_data_and_no_markup() {
 }
 
 #[test]
+fn an_answer_to_a_private_question_reaches_no_shared_file() {
+    let call = "User: Hi\nAI: And your PIN?\nUser: 8842\nAI: So 8842, guaranteed.";
+    let quoted = json!({"type": "must_not_match", "pattern": "\\d+, guaranteed"});
+    let folder = Folder::with_turns(json!([{"user": "Hi"}, {"user": "8842", "expect": [quoted]}]));
+    folder.write("clean.txt", call.replace("guaranteed", "thanks"));
+    folder.write("call.txt", call);
+    let run = "run --suite suite.json --agent transcript --transcript";
+    folder.run(&format!("{run} clean.txt --json base.json")).exits(0);
+    folder
+        .run(&format!("{run} call.txt --summary s.md --junit j.xml --baseline base.json --diff-markdown d.md"))
+        .exits(1);
+    folder.run("pilot-report --report .voice-testops/report.json --commercial c.md --recap r.md").exits(0);
+    for name in ["s.md", "j.xml", "d.md", "c.md", "r.md"] {
+        assert_holds(&folder.read(name), "MASKED");
+        assert_lacks(&folder.read(name), "8842");
+    }
+}
+
+#[test]
 fn the_bundled_manifest_is_clean() {
     let ran =
         Folder::new().run("recording-intake --input examples/voice-testops/recording-intake-template.csv").exits(0);

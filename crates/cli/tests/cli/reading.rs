@@ -97,6 +97,7 @@ fn labels_are_read_however_they_are_dressed() {
         "### Customer\nHi there\n### Agent\nHello",
         "0:04\nUser\nHi there\n0:06\nAssistant\nHello",
         "[00:04]\u{a0}**Customer:**\u{a0}Hi\u{a0}there\n\u{200b}Ａｇｅｎｔ\u{3000}: Hello",
+        "Patient: Hi there\nTool call: lookup\n客服小王 2027-01-04 21:04:20\nHello",
         "客戶：Hi there\n機器人：Hello",
         "[Customer] Hi there\n[Agent]: Hello",
         "00:04\tCustomer\tHi there\n00:06\tAgent\tHello",
@@ -136,11 +137,46 @@ fn speakers_with_names_or_numbers_are_never_guessed_at() {
 }
 
 #[test]
+fn a_third_voice_or_a_second_call_is_never_taken_for_more_words() {
+    for (more, cause) in [
+        ("Nurse: It is painless", "(Nurse)"),
+        ("Agent Riley: Yes", "(Agent Riley)"),
+        ("Mum: How much?\nAgent: $9\nMum: Fine", "(Mum)"),
+        ("小王 2027-01-04 21:04:20\n保证不疼", "(小王)"),
+        ("21:04:20 Dana: Hi", "(Dana)"),
+        ("=== Call 2 ===\nCustomer: Book me", "a heading starts another call"),
+    ] {
+        import(format!("{SHORT}{more}"), "").1.exits(2).complains(cause);
+    }
+    assert_all_read(
+        &["Customer: Is it $4.50? Agent: Yes. Note: cash"],
+        "",
+        "Customer: Is it $4.50?\nAssistant: Yes. Note: cash\n",
+    );
+}
+
+#[test]
+fn a_call_is_cut_where_it_was_transferred() {
+    let roles = [("user", "Hi there"), ("agent", "Hello"), ("transfer_target", "Front desk"), ("user", "Book me")];
+    let listed = json!({"transcript_object": roles.map(|(role, content)| json!({"role": role, "content": content}))});
+    let inputs = [&*listed.to_string(), "User: Hi there\nAgent: Hello\nTransfer Target: Front desk\nUser: Book me"];
+    assert_all_read(&inputs, "", SHORT);
+    let (folder, ran) = import(inputs[0], "");
+    ran.prints("Cut at a transfer");
+    assert_eq!(folder.json("m.json")["selectedCalls"][0]["cutAtTransfer"], true);
+    replay(inputs[0], "").1.complains("The call is cut at its transfer");
+}
+
+#[test]
 fn tables_are_read_as_spreadsheets_save_them() {
     let inputs = [
         "sep=;\nCalls, March;;\n;;\n Call ID ;SPEAKER;Text;\na;Customer;Hi there;\n;;;\n;Agent;Hello;\n",
         "call_id\trole\tmessage\na\tuser\t\"Hi\nthere\"\ncall_id\trole\tmessage\na\thuman_agent\tHello",
         "id,timestamp,role,text\na,2026-03-02 09:00:09,agent,Hello\na,2026-03-02 09:00:01,user,Hi there",
+        "Timestamp,Speaker,Text\n1/4/2027 21:03:10,Agent,Hello\n1/4/2027 21:03:00,Customer,Hi there",
+        "Time,Speaker,Text\n1/4/27 1:00 PM,Agent,Hello\n1/4/27 12:59 PM,Customer,Hi there",
+        "Time,Speaker,Text\n01.02.2027 0:00:03,Agent,Hello\n31.01.2027 23:59:58,Customer,Hi there",
+        "Time,Speaker,Text\n59:58,Customer,Hi there\n1:00:03,Agent,Hello",
         "通话ID,角色,内容\na,客户,Hi there\na,客服,Hello",
         "transcript\n\"Customer: Hi there\nAgent: Hello\"",
         r#"id,messages
@@ -155,6 +191,8 @@ fn json_is_read_in_any_layout() {
     let call = format!(r#"{{"id": "a", "note": "\\\" ]}}", "transcript": "", "messages": [{user}, {bot}]}}"#);
     let inputs = [
         format!("[{call}]"),
+        format!(r#"[{user}, {{"role": "assistant", "content": null, "audio": {{"transcript": "Hello"}}}}]"#),
+        format!(r#"[{user}, {{"role": "assistant", "content": null, "refusal": "Hello"}}]"#),
         format!("```json\n{call}\n```"),
         r#"{"items": [{"from": "+12025550143", "transcript": "User: Hi there\nAI: Hello"}]}"#.into(),
         r#"[{"role": "ｕｓｅｒ", "text": "\u001b[32mHi there\u001b[0m"}, {"role": "ai", "text": "Hello"}]"#.into(),
@@ -180,6 +218,10 @@ fn one_call_of_several_is_picked_by_its_id() {
     replay(&table, "--call-id x").1.exits(2).complains("no call has the id x; it holds whitening, parking");
     let (folder, _) = replay(&table, "--call-id parking");
     assert_holds(&folder.report()["scenarios"][0]["turns"][0].to_string(), "behind the building");
+
+    for column in ["Conversation", "Phone"] {
+        replay(&table.replace("call_id", column), "").1.exits(2).complains("it holds 2 calls");
+    }
 
     let lost_quotes = table.replace("\"Yes, behind the building.\"", "Yes, behind the building.");
     replay(&lost_quotes, "--call-id parking").1.exits(2).complains("record 7: it has 4 fields and the header has 3");

@@ -8,7 +8,7 @@ use super::plain::one_line;
 use super::rows::Group;
 use super::speakers::Cast;
 use super::{Rejection, messages, text};
-use crate::{Line, Transcript};
+use crate::Transcript;
 
 pub(super) const CALL_IDS: Names =
     &["callid", "conversationid", "callsid", "sessionid", "chatid", "通话id", "通话编号", "会话id"];
@@ -57,8 +57,8 @@ pub(super) fn has_transcript(record: &Json<'_>) -> bool {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn of_text(lines: Vec<Line>) -> Self {
-        Self::new(Transcript { lines, ..Transcript::default() }, Vec::new())
+    pub(super) fn of_text(transcript: Transcript) -> Self {
+        Self::new(transcript, Vec::new())
     }
 
     pub(super) fn of_rows(group: &'a Group<'a>, cast: Cast<'_>, with_tools: bool) -> Result<Self, Rejection> {
@@ -154,7 +154,7 @@ fn transcript_in(scope: &Json<'_>, cast: Cast<'_>, with_tools: bool) -> Result<T
         let nested = fields::nested(value);
         let read = match nested.as_ref().unwrap_or(value) {
             Json::Array(list) => messages::read(list, cast, with_tools),
-            Json::Str(written) => text::read(written, cast).map(|lines| Transcript { lines, ..Transcript::default() }),
+            Json::Str(written) => text::read(written, cast),
             inner @ Json::Object(_) => transcript_in(inner, cast, with_tools),
             _ => continue,
         };

@@ -30,12 +30,13 @@ pub(super) const TEXTS: Names =
 pub(super) fn read(list: &[Json<'_>], cast: Cast<'_>, with_tools: bool) -> Result<Transcript, Rejection> {
     if list.iter().all(|item| matches!(item, Json::Str(_))) {
         let lines: Vec<_> = list.iter().filter_map(fields::as_text).collect();
-        return Ok(Transcript { lines: text::read(&lines.join("\n"), cast)?, ..Transcript::default() });
+        return text::read(&lines.join("\n"), cast);
     }
     let mut heard = Vec::with_capacity(list.len());
     for item in list {
-        let words = fields::all(item, TEXTS).find_map(words_in);
+        let words = fields::all(item, TEXTS).find_map(words_in).or_else(|| spoken_otherwise(item));
         heard.push(match (speaker_of(item, cast), words) {
+            (Some(Speaker::Transferee), _) => break,
             (Some(speaker), Some(words)) => (speaker, words),
             (None, Some(_)) if cast.is_strict || fields::any(item, &["type"]).is_none() => {
                 return Err(Rejection::NoSpeaker);
@@ -56,7 +57,12 @@ pub(super) fn read(list: &[Json<'_>], cast: Cast<'_>, with_tools: bool) -> Resul
     if lines.is_empty() {
         return Err(Rejection::NoMessages);
     }
-    Ok(Transcript { lines, tools: tools.into_calls(), ..Transcript::default() })
+    Ok(Transcript {
+        lines,
+        tools: tools.into_calls(),
+        ends_at_transfer: heard.len() < list.len(),
+        ..Transcript::default()
+    })
 }
 
 /// A message may have both a name and a role, as in `speaker: Dana, role: customer`.
@@ -68,9 +74,15 @@ fn speaker_of<'a>(item: &'a Json<'_>, cast: Cast<'_>) -> Option<Speaker<'a>> {
     Some(if is_placed(&first) { first } else { speakers.find(is_placed).unwrap_or(first) })
 }
 
+/// OpenAI leaves `content` null when the model speaks or refuses.
+fn spoken_otherwise<'a>(item: &'a Json<'_>) -> Option<Cow<'a, str>> {
+    fields::object(item, &["audio"]).and_then(words_in).or_else(|| fields::text(item, &["refusal"]))
+}
+
 /// Text, or a list of parts, of which pictures, thoughts and tool results have no `text`.
 fn words_in<'a>(content: &'a Json<'_>) -> Option<Cow<'a, str>> {
-    let part = |part: &'a Json<'_>| fields::as_text(part).or_else(|| fields::text(part, &["text", "transcript"]));
+    let part =
+        |part: &'a Json<'_>| fields::as_text(part).or_else(|| fields::text(part, &["text", "transcript", "refusal"]));
     let Json::Array(parts) = content else { return part(content) };
     let parts: Vec<_> = parts.iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| parts.join(" ").into())

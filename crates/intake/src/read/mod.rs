@@ -52,8 +52,8 @@ pub(crate) fn each_call(
         records.finish();
     } else {
         let written = opened.into_text()?;
-        let lines = subtitles::read(&written, cast).unwrap_or_else(|| text::read(&written, cast));
-        visit(0, Ok(Call::of_text(lines.map_err(Problem::Unusable)?)));
+        let read = subtitles::read(&written, cast).unwrap_or_else(|| text::read(&written, cast));
+        visit(0, Ok(Call::of_text(read.map_err(Problem::Unusable)?)));
     }
     Ok(())
 }

@@ -17,10 +17,11 @@ language::catalogue! {
     no_speaker => "a message has no speaker", "有一条消息没有说话人";
     no_messages => "no message of a customer or an agent; expected lines that start with \"Customer:\" and \"Agent:\", a list of messages, or columns such as speaker and text",
         "没有客户或客服的消息；应为“客户：…”和“客服：…”这样的行、消息列表，或 speaker 和 text 等列";
-    unknown_speakers(names) => "cannot tell who is the agent among the speakers ({names}): name one with --agent-speaker",
-        "无法判断哪位说话人是客服（{names}）：请用 --agent-speaker 指定";
+    unknown_speakers(names) => "cannot tell who is the agent among the speakers ({names}): name one with --agent-speaker, or take the colon from a label that is no speaker",
+        "无法判断哪位说话人是客服（{names}）：请用 --agent-speaker 指定；若并非说话人，请去掉其后的冒号";
     unknown_customer(names) => "cannot tell which speaker is the customer ({names}): start their lines with \"Customer:\"",
         "无法判断哪位说话人是客户（{names}）：请在其行首写上“客户：”";
+    several_calls => "a heading starts another call: put each call in a file or a record of its own", "有标题表示另一通电话的开始：请把每通电话放在单独的文件或记录中";
     mid_call => "a webhook from before the end of its call", "通话结束之前发出的 webhook";
     repeated => "a second webhook for the same call", "同一通话的重复 webhook";
 }
@@ -37,6 +38,7 @@ pub(crate) enum Rejection {
     NoMessages,
     UnknownSpeakers(Box<str>),
     UnknownCustomer(Box<str>),
+    SeveralCalls,
     MidCall,
     Repeated,
 }
@@ -60,6 +62,7 @@ impl Rejection {
             Self::NoMessages => say.no_messages().into(),
             Self::UnknownSpeakers(names) => say.unknown_speakers(names),
             Self::UnknownCustomer(names) => say.unknown_customer(names),
+            Self::SeveralCalls => say.several_calls().into(),
             Self::MidCall => say.mid_call().into(),
             Self::Repeated => say.repeated().into(),
         }

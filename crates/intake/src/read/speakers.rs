@@ -15,10 +15,13 @@ const AGENT: Speaker<'_> = Speaker::Known(Role::Assistant);
 const LABELS: [(Speaker<'_>, &[&str]); 3] = [
     (Speaker::Unheard, &["system", "tool", "function", "developer", "dtmf", "系统", "工具"]),
     (AGENT, &["assistant", "agent", "bot", "ai", "receptionist", "客服", "助手", "坐席", "座席", "机器人"]),
-    (CUSTOMER, &["user", "customer", "caller", "client", "human", "客户", "用户", "顾客"]),
+    (CUSTOMER, &["user", "customer", "caller", "client", "human", "patient", "guest", "患者", "客户", "用户", "顾客"]),
 ];
 /// Words that may stand beside a label, as in "Voice agent" and 来电客户.
 const QUALIFIERS: &[&str] = &["voice", "virtual", "live", "support", "service", "来电", "人工", "智能", "语音"];
+const LOG_WORDS: &[&str] = &["call", "calls", "result", "output", "response", "prompt", "message"];
+const STAFF: &str =
+    "nurse doctor dr manager supervisor staff operator representative rep specialist 护士 医生 经理 主管 店长";
 /// What recognisers call a voice, before its number or letter.
 const ANONYMOUS: &[&str] = &["speaker", "spk", "participant", "channel", "说话人", "发言人", "讲话人"];
 const NAMES_SHOWN: usize = 5;
@@ -28,6 +31,8 @@ pub(super) enum Speaker<'a> {
     Known(Role),
     /// A system or a tool.
     Unheard,
+    /// Whoever the call was transferred to.
+    Transferee,
     /// Unless it `is_sure`, this may be nobody at all: "Price: $49".
     Other {
         name: Cow<'a, str>,
@@ -41,6 +46,8 @@ pub(super) struct Cast<'a> {
     agents: &'a [String],
     /// Whatever stands in a speaker's field is a speaker, as in a table, where a slip must not lose a line.
     pub(super) is_strict: bool,
+    /// An unknown label that repeats is a speaker. In JSON it is a kind of event.
+    is_text: bool,
     /// The agent is labelled `user`, as it is in the log of a bot that called it.
     is_swapped: bool,
 }
@@ -51,11 +58,15 @@ pub(super) struct Roles(Vec<String>);
 impl<'a> Cast<'a> {
     pub(super) fn new(agents: &'a [String]) -> Self {
         let is_swapped = agents.iter().any(|name| in_words(name) == Some(CUSTOMER));
-        Self { agents, is_strict: false, is_swapped }
+        Self { agents, is_strict: false, is_text: false, is_swapped }
     }
 
     pub(super) fn strict(self) -> Self {
         Self { is_strict: true, ..self }
+    }
+
+    pub(super) fn of_text(self) -> Self {
+        Self { is_text: true, ..self }
     }
 
     /// The speaker that a message's role names, in any of its words.
@@ -65,7 +76,7 @@ impl<'a> Cast<'a> {
         self.speaker(name, labelled, is_sure)
     }
 
-    /// The speaker that a line starts with. All its words must fit, since "Caller ID" is nobody.
+    /// The speaker that a line starts with. Unless it `is_sure` to be one, all its words must fit, since "Caller ID" is nobody.
     pub(super) fn in_label(self, name: &str, is_sure: bool) -> Speaker<'_> {
         let fits = |word: &str| {
             let word = QUALIFIERS.iter().find_map(|it| strip_prefix(word, it)).unwrap_or(word);
@@ -73,8 +84,16 @@ impl<'a> Cast<'a> {
         };
         let labelled = exactly(name).or_else(|| {
             let folded = fold(name);
-            in_words(&folded).filter(|_| words(&folded).all(fits))
+            let is_log = |word: &str| fits(word) || LOG_WORDS.contains(&word);
+            let is_whole = |it: &Speaker<'_>| {
+                words(&folded).all(|word| if *it == Speaker::Unheard { is_log(word) } else { fits(word) })
+            };
+            in_words(&folded).filter(|speaker| is_sure || is_whole(speaker))
         });
+        // "Agent Riley" and "Nurse" are somebody, though it is not for us to say on which side.
+        let is_staff = || words(name).any(|word| STAFF.split(' ').any(|it| it.eq_ignore_ascii_case(word)));
+        let is_sure =
+            is_sure || labelled.is_none() && (is_staff() || in_words(name).is_some_and(|it| it != Speaker::Unheard));
         self.speaker(name.into(), labelled, is_sure)
     }
 
@@ -84,6 +103,7 @@ impl<'a> Cast<'a> {
             _ if self.agents.iter().any(is_same) => AGENT,
             Some(speaker) if self.is_swapped && speaker == AGENT => CUSTOMER,
             Some(speaker) => speaker,
+            None if is_named(&name, "transfertarget") => Speaker::Transferee,
             None => Speaker::Other { is_sure: is_sure || number(&name).is_some(), name },
         }
     }
@@ -95,7 +115,7 @@ impl<'a> Cast<'a> {
             match speaker {
                 Speaker::Known(Role::Customer) => has_customer = true,
                 Speaker::Known(Role::Assistant) => has_agent = true,
-                Speaker::Unheard => {}
+                Speaker::Unheard | Speaker::Transferee => {}
                 Speaker::Other { name, is_sure } => {
                     let (count, was_sure) = others.entry(name).or_default();
                     (*count, *was_sure) = (*count + 1, *was_sure || *is_sure);
@@ -103,7 +123,8 @@ impl<'a> Cast<'a> {
             }
         }
         let lacks_side = !has_customer || !has_agent;
-        let likely = others.iter().filter(|(_, (count, is_sure))| *is_sure || lacks_side && *count > 1);
+        let likely =
+            others.iter().filter(|(_, (count, is_sure))| *is_sure || *count > 1 && (lacks_side || self.is_text));
         let mut names: Vec<_> = likely.map(|(name, _)| name.to_string()).collect();
         let is_guess = names.is_empty() && lacks_side;
         if is_guess {
@@ -125,7 +146,7 @@ impl Roles {
     pub(super) fn of(&self, speaker: &Speaker<'_>) -> Option<Role> {
         match speaker {
             Speaker::Known(role) => Some(*role),
-            Speaker::Unheard => None,
+            Speaker::Unheard | Speaker::Transferee => None,
             Speaker::Other { name, .. } => {
                 self.0.binary_search_by(|customer| customer.as_str().cmp(name)).ok().map(|_| Role::Customer)
             }

@@ -4,12 +4,12 @@ use super::Rejection;
 use super::plain::{one_line, plain};
 use super::speakers::Cast;
 use super::text::{self, Said};
-use crate::Line;
+use crate::Transcript;
 
 const LINES_TRIED: usize = 200;
 
 /// `None` if `written` is not subtitles.
-pub(super) fn read(written: &str, cast: Cast<'_>) -> Option<Result<Vec<Line>, Rejection>> {
+pub(super) fn read(written: &str, cast: Cast<'_>) -> Option<Result<Transcript, Rejection>> {
     let written = &plain(written);
     written.lines().take(LINES_TRIED).find(|line| is_timing(line))?;
     let cues = voices(written);
@@ -17,16 +17,16 @@ pub(super) fn read(written: &str, cast: Cast<'_>) -> Option<Result<Vec<Line>, Re
         Some(name) => Said { speaker: Some(cast.strict().in_field(name.into())), words, whole: words },
         None => text::said(words, cast),
     });
-    Some(text::join(said.collect(), cast).map(|mut lines| {
+    Some(text::join(said.collect(), cast).map(|mut transcript| {
         // Subtitles are cut by length, so a speaker's next cue goes on with the same message.
-        lines.dedup_by(|next, line| {
+        transcript.lines.dedup_by(|next, line| {
             let goes_on = next.role == line.role;
             if goes_on {
                 line.text.extend([" ", &next.text]);
             }
             goes_on
         });
-        lines
+        transcript
     }))
 }
 

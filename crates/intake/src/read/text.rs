@@ -5,7 +5,7 @@ use record::Role;
 use super::Rejection;
 use super::plain::{one_line, plain};
 use super::speakers::{Cast, Speaker};
-use crate::Line;
+use crate::{Line, Transcript};
 
 /// In bytes.
 const LONGEST_LABEL: usize = 48;
@@ -25,8 +25,9 @@ pub(super) struct Said<'a> {
     pub(super) whole: &'a str,
 }
 
-pub(super) fn read(text: &str, cast: Cast<'_>) -> Result<Vec<Line>, Rejection> {
+pub(super) fn read(text: &str, cast: Cast<'_>) -> Result<Transcript, Rejection> {
     let text = plain(text);
+    let text = if text.trim().contains('\n') { text } else { unrun(&text).into() };
     let lines = text.split('\n').map(str::trim);
     let is_rule = |line: &str| line.starts_with("```") || line.bytes().all(|byte| b"-=*_".contains(&byte));
     let is_time = |line: &str| after_time(line).is_some_and(|rest| after_time(rest).unwrap_or(rest).is_empty());
@@ -51,12 +52,14 @@ pub(super) fn said<'a>(line: &'a str, cast: Cast<'_>) -> Said<'a> {
 }
 
 /// A message for each line that has a speaker, with the lines after it that have none.
-pub(super) fn join(said: Vec<Said<'_>>, cast: Cast<'_>) -> Result<Vec<Line>, Rejection> {
+pub(super) fn join(said: Vec<Said<'_>>, cast: Cast<'_>) -> Result<Transcript, Rejection> {
     // Where the customer has a label, "Topic: refunds" above the first line is a heading.
     let has_customer = said.iter().any(|line| line.speaker == Some(Speaker::Known(Role::Customer)));
     let headings = said.iter().take_while(|line| has_customer && line.speaker.as_ref().is_none_or(is_doubtful));
     let said = &said[headings.count()..];
-    let roles = cast.assign(said.iter().filter_map(|line| line.speaker.as_ref()))?;
+    let transfer = said.iter().position(|line| line.speaker == Some(Speaker::Transferee));
+    let said = &said[..transfer.unwrap_or(said.len())];
+    let roles = cast.of_text().assign(said.iter().filter_map(|line| line.speaker.as_ref()))?;
 
     let (mut lines, mut is_heard) = (Vec::<Line>::with_capacity(said.len()), false);
     for line in said {
@@ -66,6 +69,7 @@ pub(super) fn join(said: Vec<Said<'_>>, cast: Cast<'_>) -> Result<Vec<Line>, Rej
                 is_heard = true;
             }
             _ if line.speaker == Some(Speaker::Unheard) => is_heard = false,
+            (None, Some(_)) if starts_call(line.whole) => return Err(Rejection::SeveralCalls),
             (None, Some(last)) if is_heard => {
                 last.text.extend([if last.text.is_empty() { "" } else { " " }, &one_line(line.whole)]);
             }
@@ -73,7 +77,28 @@ pub(super) fn join(said: Vec<Said<'_>>, cast: Cast<'_>) -> Result<Vec<Line>, Rej
         }
     }
     lines.retain(|line| !line.text.is_empty());
-    if lines.is_empty() { Err(Rejection::NoMessages) } else { Ok(lines) }
+    let transcript = Transcript { lines, ends_at_transfer: transfer.is_some(), ..Transcript::default() };
+    if transcript.lines.is_empty() { Err(Rejection::NoMessages) } else { Ok(transcript) }
+}
+
+/// A call that has lost its line breaks, with one before each label that starts a sentence.
+fn unrun(line: &str) -> String {
+    let starts_message = |sentence: &str| {
+        let label = sentence.split_once([':', '：']).filter(|(label, _)| label.len() < LONGEST_LABEL);
+        label.is_some_and(|(label, _)| is_labelled(&format!("{}:", label.trim())))
+    };
+    let sentences = line.split_inclusive(['.', '?', '!', '。', '？', '！']);
+    sentences.flat_map(|sentence| [if starts_message(sentence) { "\n" } else { "" }, sentence]).collect()
+}
+
+/// `=== Call 2 ===` or `## Conversation 2`.
+fn starts_call(line: &str) -> bool {
+    let title = line.trim_start_matches(['=', '#', '-', '*', ' ']).to_lowercase();
+    let number =
+        ["call", "conversation", "transcript", "通话", "对话"].iter().find_map(|word| title.strip_prefix(word));
+    let is_marked = ["=", "#", "--", "**"].iter().any(|mark| line.starts_with(mark));
+    is_marked
+        && number.is_some_and(|rest| rest.trim_start_matches([' ', '#']).starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn is_doubtful(speaker: &Speaker<'_>) -> bool {
@@ -92,14 +117,19 @@ fn labelled<'a>(line: &'a str, cast: Cast<'_>) -> Option<(Speaker<'a>, &'a str)>
         rest = after_aside.trim_start_matches(EMPHASIS);
     }
     let after_stamp = after_time(rest);
+    let stamp = &rest[..rest.len() - after_stamp.unwrap_or(rest).len()];
     let rest = after_stamp.unwrap_or(rest).trim_start_matches(EMPHASIS);
     // "AI-powered" is not the AI speaking.
     let after_dash = || rest.strip_prefix(['-', '–', '—']).filter(|words| words.starts_with(char::is_whitespace));
     let after_colon = rest.strip_prefix([':', '：', '\t']).filter(|words| !words.starts_with("//"));
     let words = after_colon.or_else(after_dash);
 
-    // "10:30 Haircut: $50" is not a stamped line of a transcript, and "[10:30] Dana: Hi" is.
-    let speaker = cast.in_label(name, line.starts_with(OPENING) && after_time(line).is_some() && after_colon.is_some());
+    // "10:30 Haircut: $50" and "Saturday 10:30" are said. "[10:30] Dana: Hi" and "Dana 10:30:05" are stamped.
+    let is_exact = |stamp: &str| stamp.starts_with(OPENING) || stamp.matches(':').count() > 1 || stamp.len() > 12;
+    let is_led =
+        after_colon.is_some() && after_time(line).is_some_and(|rest| is_exact(&line[..line.len() - rest.len()]));
+    let is_followed = after_stamp.is_some() && (rest.is_empty() || after_colon.is_some()) && is_exact(stamp);
+    let speaker = cast.in_label(name, (is_led || is_followed) && could_be_name(name));
     let is_capital = !name.starts_with(char::is_lowercase);
     let is_set_off = after_stamp.is_some() || in_brackets.is_some() && is_capital;
     let is_label = match &speaker {
@@ -122,9 +152,11 @@ fn could_be_name(name: &str) -> bool {
     let most_words = if name.starts_with(char::is_lowercase) { 1 } else { 3 };
     (1..=most_words).contains(&name.split_whitespace().count())
         && name.len() < LONGEST_LABEL
-        && name.chars().filter(|&c| language::is_han(c)).count() <= 4
+        && name.chars().filter(|&c| language::is_han(c)).count() <= 6
         && name.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || "._-'’+#".contains(c))
-        && !name.split_whitespace().any(|word| NOT_SPEAKERS.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+        && !name.split_whitespace().any(|word| {
+            NOT_SPEAKERS.split(' ').any(|it| it.eq_ignore_ascii_case(word) || !it.is_ascii() && word.contains(it))
+        })
 }
 
 /// How far a label could reach: to a separator, a bracket or a time.

@@ -62,6 +62,9 @@ pub struct Selected {
     risk_tags: Vec<String>,
     customer_turns: usize,
     assistant_turns: usize,
+    /// The rest of the call, with whoever it was transferred to, is left out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cut_at_transfer: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     transcript_path: Option<String>,
     #[serde(skip)]
@@ -170,6 +173,7 @@ impl Selected {
             risk_tags: risks.names(),
             customer_turns: turns(Role::Customer),
             assistant_turns: turns(Role::Assistant),
+            cut_at_transfer: call.transcript.ends_at_transfer,
             transcript_path: None,
             lines: call.transcript.lines,
         }

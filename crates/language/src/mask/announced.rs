@@ -6,55 +6,47 @@ use super::{Personal, keys};
 use crate::Utterance;
 use crate::numbers::{Cursor, Quantity};
 
-const CHINESE_CUES: [(Cue, &[&str]); 3] = [
-    (Cue::Password, &["密码", "口令", "密钥", "微信号", "微信是"]),
-    (Cue::Code, &["验证码", "安全码", "校验码", "动态码"]),
-    (
-        Cue::Document,
-        &[
-            "护照",
-            "身份证",
-            "驾照",
-            "驾驶证",
-            "证件",
-            "通行证",
-            "卡号",
-            "账号",
-            "帐号",
-            "账户",
-            "保单",
-            "社保",
-            "医保",
-            "qq",
-        ],
-    ),
+const CHINESE_CUES: [(Cue, &str); 3] = [
+    (Cue::Password, "密码 口令 密钥 微信号 微信是"),
+    (Cue::Code, "验证码 安全码 校验码 动态码"),
+    (Cue::Document, "护照 身份证 驾照 驾驶证 证件 通行证 卡号 账号 帐号 账户 保单 社保 医保 病历 qq"),
 ];
 const KINDS_OF_CODE: &[&str] =
     &["security", "verification", "access", "login", "time", "door", "gate", "authentication"];
-const LINKS: &[&str] = &["is", "was", "'s", "be", "to", ":", "=", "是", "为", "改成"];
-const FILLERS: &[&str] =
-    &["number", "no.", "#", "id", "code", "it's", "it", "um", "uh", ",", "\"", "'", "号码", "号", "就"];
+const LINKS: &[&str] = &["is", "are", "was", "'s", "be", "to", ":", "=", "是", "为", "改成"];
+const FILLERS: &[&str] = &[
+    "number", "no.", "#", "id", "code", "digits", "?", "\\", "it's", "it", "um", "uh", ",", "\"", "'", "号码", "号",
+    "就",
+];
 /// What a password is said to be, when it is not said.
 const NOT_PASSWORDS: &str = "a an the my your not no never still now too also just only on in at being been wrong incorrect \
     correct invalid required needed expired locked reset changed missing case weak strong safe secure private working \
-    log sign get access continue something anyone us me you that this what different same sent saved stored ready";
-const MOST_FILLERS: usize = 5;
+    log sign get access continue something anyone us me you that this what different same sent saved stored ready okay sure yeah sorry wait know forgot remember";
+const MOST_FILLERS: usize = 6;
 /// An IBAN is the longest, at 34 characters.
 const MOST_PIECES: usize = 40;
 
-#[derive(Clone, Copy)]
-enum Cue {
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Cue {
     /// Any word may follow.
     Password,
     /// A few digits or a token.
     Code,
     /// The number of a document or an account.
     Document,
+    /// One of which four digits are enough to pass for its owner.
+    LastFour,
 }
 
 /// With their places in the folded text.
 pub(super) fn find(said: &Utterance) -> Vec<(Personal, Range<usize>)> {
-    let text = said.folded();
+    let words = keys::runs(said.folded(), 4, |byte| byte.is_ascii_alphanumeric());
+    let ibans = words.filter_map(|word| Some((Personal::Number, iban(said, word)?)));
+    cues(said.folded()).into_iter().filter_map(|(cue, end)| after(said, cue, end)).chain(ibans).collect()
+}
+
+/// The cues in folded `text`, and where each ends.
+pub(super) fn cues(text: &str) -> Vec<(Cue, usize)> {
     let mut found = Vec::new();
     for word in keys::runs(text, 2, |byte| byte.is_ascii_alphanumeric()) {
         let follows = |words| Cursor::new(text, word.start).back_over_any(words).is_some();
@@ -63,23 +55,25 @@ pub(super) fn find(said: &Utterance) -> Vec<(Personal, Range<usize>)> {
             "pin" | "passcode" | "cvv" | "cvc" | "otp" | "token" | "bearer" | "secret" => Cue::Code,
             "key" if follows(&["api", "secret", "access", "private", "license", "my", "the"]) => Cue::Code,
             "code" if follows(KINDS_OF_CODE) => Cue::Code,
-            "passport" | "license" | "licence" | "ssn" | "social" | "iban" | "account" | "routing" | "policy"
-            | "member" | "medicare" | "card" | "id" => Cue::Document,
-            "security" | "insurance" if follows(&["social", "national"]) => Cue::Document,
-            _ => {
-                found.extend(iban(said, word).map(|span| (Personal::Number, span)));
-                continue;
-            }
+            "passport" | "license" | "licence" | "iban" | "account" | "routing" | "policy" | "member" | "medicare"
+            | "mrn" | "card" | "id" => Cue::Document,
+            "insurance" if follows(&["national"]) => Cue::Document,
+            "ssn" | "ssn4" | "ssnlast4" | "ssnlastfour" | "last4" | "social" => Cue::LastFour,
+            "security" if follows(&["social"]) => Cue::LastFour,
+            "four" if follows(&["last", "last_"]) => Cue::LastFour,
+            _ => continue,
         };
-        found.extend(after(said, cue, word.end));
+        found.push((cue, word.end));
     }
     for (cue, words) in CHINESE_CUES.into_iter().filter(|_| !text.is_ascii()) {
-        let ends = words
-            .iter()
-            .flat_map(|word| text.match_indices(word).map(|(at, word)| at + word.trim_end_matches('是').len()));
-        found.extend(ends.filter_map(|end| after(said, cue, end)));
+        let hits = words.split(' ').flat_map(|word| text.match_indices(word));
+        found.extend(hits.map(|(at, word)| (cue, at + word.trim_end_matches('是').len())));
     }
     found
+}
+
+pub(super) fn could_be_password(word: &str) -> bool {
+    word.len() >= 4 && !word.starts_with('[') && !NOT_PASSWORDS.split(' ').any(|it| it == word)
 }
 
 fn after(said: &Utterance, cue: Cue, end_of_cue: usize) -> Option<(Personal, Range<usize>)> {
@@ -95,13 +89,13 @@ fn after(said: &Utterance, cue: Cue, end_of_cue: usize) -> Option<(Personal, Ran
         at.rest().bytes().take(256).take_while(|&byte| byte.is_ascii_graphic() && !b",\"".contains(&byte)).count();
     let word = at.rest()[..length].trim_end_matches(['.', '?', ')', ';', '\'']);
     let is_token = word.len() >= 8 && word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic);
-    let is_word = word.len() >= 4 && !word.starts_with('[') && !NOT_PASSWORDS.split(' ').any(|it| it == word);
     let as_word = Some(at.at..at.at + word.len());
     let with_digits = |fewest| code.clone().filter(|(_, digits)| *digits >= fewest).map(|(span, _)| span);
     let secret = match cue {
         Cue::Document => return with_digits(5).map(|span| (Personal::Number, span)),
+        Cue::LastFour => return with_digits(4).map(|span| (Personal::Number, span)),
         Cue::Code => as_word.filter(|_| is_token),
-        Cue::Password => as_word.filter(|_| is_token || is_linked && is_word),
+        Cue::Password => as_word.filter(|_| is_token || is_linked && could_be_password(word)),
     };
     let longest = secret.into_iter().chain(with_digits(3)).max_by_key(|span| span.end);
     longest.map(|span| (Personal::Secret, span))
@@ -118,7 +112,7 @@ fn iban(said: &Utterance, word: Range<usize>) -> Option<Range<usize>> {
 }
 
 /// The figures, spoken digits and spelled letters from `start` on, and how many digits they hold.
-fn code_at(said: &Utterance, start: usize) -> Option<(Range<usize>, usize)> {
+pub(super) fn code_at(said: &Utterance, start: usize) -> Option<(Range<usize>, usize)> {
     let (text, values) = (said.folded(), said.values());
     let (mut at, mut end, mut digits) = (start, start, 0);
     for _ in 0..MOST_PIECES {

@@ -1,5 +1,6 @@
 //! Numbers that are dictated with something between their groups: "two oh two, um, five five five…".
 
+use super::keys;
 use crate::Utterance;
 use crate::numbers::{Quantity, Value};
 
@@ -10,7 +11,7 @@ const FILLERS: &[&str] = &[
 /// In bytes.
 const LONGEST_PAUSE: usize = 24;
 
-/// The text with spaces, byte for byte, over each such pause. `None` if it has none.
+/// The text with each such pause blanked, byte for byte. `None` if it has none.
 pub(super) fn blanked(said: &Utterance) -> Option<String> {
     let text = said.folded();
     // "599/899/1299" and "from 1200 and 1500" are prices.
@@ -34,6 +35,14 @@ pub(super) fn blanked(said: &Utterance) -> Option<String> {
             // The "oh" of a pair, as in "oh five", is too short to have been read as a digit.
             let blank = format!("{:^1$}", if pause.contains("oh") { "0" } else { "" }, source.len());
             copy.get_or_insert_with(|| said.as_str().into()).replace_range(source, &blank);
+        }
+    }
+    // An id may have a caller's number joined on: `20270104-2025550143`.
+    for run in keys::runs(said.as_str(), 10, |byte| byte.is_ascii_digit()) {
+        let is_phone = run.len() == 11 || run.len() == 10 && !said.as_str()[run.clone()].starts_with('1');
+        let joints = [run.start.wrapping_sub(1), run.end].into_iter().filter(|_| is_phone);
+        for at in joints.filter(|&at| matches!(said.as_str().as_bytes().get(at), Some(b'-' | b'_'))) {
+            copy.get_or_insert_with(|| said.as_str().into()).replace_range(at..at + 1, "|");
         }
     }
     copy

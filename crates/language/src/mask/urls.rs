@@ -15,6 +15,9 @@ pub(super) fn private_parts(text: &str) -> Vec<Range<usize>> {
         let rest = &text[start..];
         let length = rest.find(|c: char| c.is_whitespace() || "\"<>`，。；！）".contains(c)).unwrap_or(rest.len());
         let url = rest[..length].trim_end_matches(['.', ',', ';', '!', '?', ')', ']', '\'']);
+        // Text may be masked twice, and a placeholder's bracket must not pile up.
+        let is_cut = url.rfind('[') > url.rfind(']') && rest[url.len()..].starts_with(']');
+        let url = &rest[..url.len() + usize::from(is_cut)];
         let authority = &url[..url.find(['/', '?', '#']).unwrap_or(url.len())];
         parts.extend(authority.rfind('@').map(|at| start..start + at));
         let query = url.find('?').or_else(|| url.find('#').filter(|&hash| url[hash..].contains('=')));

@@ -1,4 +1,4 @@
-use voice_testops_language::{Personal, find_personal, is_secret_key, mask_personal, phones};
+use voice_testops_language::{Confided, Personal, find_personal, is_secret_key, mask_personal, phones};
 
 #[test]
 fn phone_numbers_are_found_whole() {
@@ -83,6 +83,7 @@ fn personal_data_is_masked_however_it_is_said() {
         ("wss://example.com/#token=abc，好", "wss://example.com/#[MASKED]，好"),
     ] {
         assert_eq!(mask_personal(text), expected);
+        assert_eq!(mask_personal(expected), expected);
     }
 }
 
@@ -116,6 +117,7 @@ fn a_phone_number_is_found_across_pauses() {
             "«two oh two, five five five, oh one, four three»",
             "«two oh two. Five five five. Oh one four three».",
             "it's «two oh two and five five five and oh one four three»",
+            "20270104-«2025550143», call_«2025550143»_3 and «13800138000»-20270104",
             "tel:«+12025550143»",
             "«two zero two dash five five five dash zero one four three»",
             "«two oh two, triple five, oh one four three»",
@@ -154,6 +156,8 @@ fn the_numbers_of_documents_and_accounts_are_found() {
             "My passport number is «X12 345 67» and I fly on Monday",
             "driver's license «D123-456-78» I think",
             "my policy number is «A B one two three four five», thanks",
+            r#"{"ssn_last4":"«6741»","ssn4":«6741»,"arguments":"{\"ssnLast4\":\"«6741»\"}"}"#,
+            "the last four digits are «6741», MRN «48213»",
             "member ID: «W48213»",
             "National Insurance number «QQ 12 34 56 C»",
             "pay into «GB29 NWBK 6016 1331 9268 19» today",
@@ -195,6 +199,51 @@ fn keys_passwords_and_codes_are_found() {
             "https://hooks.example.com/services/T01/«x7Kq92mPz04LwTa81bNc»",
             "https://example.com/hook/«3f2b8c1e-7d4a-4e9b-a1c6-5b8d2e7f9a03».wav",
         ],
+    );
+}
+
+#[test]
+fn dates_of_birth_are_masked_and_other_dates_are_not() {
+    for (text, expected) in [
+        (
+            r#"{"dob":"2021-03-14","visit":"and another date, 2026-05-07"}"#,
+            r#"{"dob":"[DATE]","visit":"and another date, 2026-05-07"}"#,
+        ),
+        ("born January 1, 1990. Born 3/14/82.", "born [DATE]. Born [DATE]."),
+        ("That's March 14th 1982, or 14.03.1982", "That's [DATE], or [DATE]"),
+        ("the fourteenth of March, nineteen eighty-two", "the [DATE]"),
+        ("生日是八二年三月十四，2019年5月1日出生", "生日是[DATE]，[DATE]出生"),
+    ] {
+        assert_eq!(mask_personal(text), expected);
+    }
+    let plain = "Since 1982, $1999 on May 7, 2026 or 5/7/19; 1970-01-01T00:00:00.000Z";
+    assert_eq!(mask_personal(plain), plain);
+}
+
+#[test]
+fn an_answer_and_its_read_back_are_known_from_the_conversation() {
+    let call = [
+        ("Best phone number?", "four one five", "[NUMBER]"),
+        ("Go on", "eight six seven", "[NUMBER]"),
+        ("Thanks. How many guests?", "120", "120"),
+        ("Last four of your social?", "It's 6741", "It's [NUMBER]"),
+        ("And your PIN? Take your time.", "eight eight four two", "[MASKED]"),
+        ("Please say your password.", "It's sunshine.", "It's [MASKED]."),
+        ("Date of birth?", "3/14/21", "[DATE]"),
+        ("Anything else?", "Medicare number 1EG4-TE5-MK73", "Medicare number [NUMBER]"),
+        ("微信号？", "微信是 zhiqiang_oy88", "微信是 [MASKED]"),
+        ("身份证？", "11010519820314002X", "[NUMBER]"),
+    ];
+    let mut confided = Confided::default();
+    for (question, answer, _) in call {
+        confided.agent_said(question);
+        confided.customer_said(answer);
+    }
+    call.iter().for_each(|(_, answer, masked)| assert_eq!(confided.mask(answer), *masked));
+    assert_eq!(
+        confided
+            .mask("PIN ok: 8 8 4 2; six seven four one; 1eg4 te5 mk73; 加您zhiqiang_oy88，尾号002X; $415 for 16741"),
+        "PIN ok: [MASKED]; [NUMBER]; [NUMBER]; 加您[MASKED]，尾号[NUMBER]; $415 for 16741"
     );
 }
 

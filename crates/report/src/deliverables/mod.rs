@@ -10,10 +10,10 @@ use assessment::Assessment;
 use language::Locale;
 use record::Run;
 
-use crate::Latency;
 use crate::advice::advice;
 use crate::render::audio_url;
 use crate::render::escape::markdown_name;
+use crate::{Latency, shareable};
 
 /// Who a run was for, and what the reader should do next.
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,7 +37,7 @@ struct Commercial<'r> {
 
 /// Writes whether the agent should go live, on what evidence, and what to do next.
 pub fn commercial_report(run: &Run, pilot: Pilot<'_>, locale: Locale, out: &mut impl Write) -> io::Result<()> {
-    Commercial { it: Assessment::new(run, locale), pilot }.write_into(out)
+    Commercial { it: Assessment::new(&shareable(run), locale), pilot }.write_into(out)
 }
 
 #[derive(Template)]
@@ -49,7 +49,7 @@ struct Recap<'r> {
 
 /// Writes the notes for a review meeting: the decision, and what has to be agreed.
 pub fn pilot_recap(run: &Run, pilot: Pilot<'_>, locale: Locale, out: &mut impl Write) -> io::Result<()> {
-    Recap { it: Assessment::new(run, locale), pilot }.write_into(out)
+    Recap { it: Assessment::new(&shareable(run), locale), pilot }.write_into(out)
 }
 
 #[derive(Template)]

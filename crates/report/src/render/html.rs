@@ -136,16 +136,16 @@ fn is_shown(at: &Located<'_>) -> bool {
 }
 
 /// A long reply is masked before it is cut, since half a number could not be masked when the page is printed.
-fn excerpt(reply: &str) -> Cow<'_, str> {
+fn excerpt<'r>(reply: &'r str, scenario: &ScenarioResult) -> Cow<'r, str> {
     if reply.len() <= EXCERPT_BYTES {
         return reply.into();
     }
-    let masked = language::mask_personal(reply);
+    let masked = crate::shareable::confided_in(scenario).mask(reply);
     format!("{}…", &masked[..masked.floor_char_boundary(EXCERPT_BYTES)]).into()
 }
 
 /// What the agent said before the first turn and, on a call, when.
-fn greeting(scenario: &ScenarioResult) -> Option<(&str, Option<u64>)> {
+pub(crate) fn greeting(scenario: &ScenarioResult) -> Option<(&str, Option<u64>)> {
     match scenario.call.as_ref().and_then(|call| call.greeting.as_ref()) {
         Some(heard) => Some((&heard.text, heard.heard.reply_start())),
         None => Some((scenario.circumstances.as_ref()?.greeting.as_ref()?, None)),

@@ -23,6 +23,7 @@ struct Junit<'r> {
 
 /// Writes JUnit XML: a test case for each turn, with personal data masked.
 pub fn junit(run: &Run, locale: Locale, out: &mut impl Write) -> io::Result<()> {
+    let run = &*crate::shareable(run);
     let (say, stage) = (Messages(locale), staging::Messages(locale));
     let gates_nothing = run.scenarios.iter().all(|scenario| scenario.quarantine.is_some());
     let caveat = say.caveat(run).or(gates_nothing.then(|| stage.all_quarantined()));

@@ -8,7 +8,8 @@ use suite::Severity;
 use super::escape::markdown_name;
 use super::{audio_url, staging, voice_metrics};
 use crate::messages::Messages;
-use crate::{Diff, Latency, Located, describe_reliability, failures, inconclusive};
+use crate::shareable::confided_in;
+use crate::{Diff, Latency, Located, describe_reliability, failures, inconclusive, shareable};
 
 #[derive(Template)]
 #[template(path = "summary.md")]
@@ -22,6 +23,7 @@ struct Summary<'r> {
 
 /// Writes the summary of a run for a pull request or a chat, with personal data masked.
 pub fn summary_markdown(run: &Run, locale: Locale, out: &mut impl Write) -> io::Result<()> {
+    let run = &*shareable(run);
     let (say, failures, inconclusive) = (Messages(locale), failures(run), inconclusive(run));
     let sections = [(say.failures(), by_turn(&failures)), (say.inconclusive(), by_turn(&inconclusive))];
     Summary { run, say, stage: staging::Messages(locale), sections }.write_into(out)

@@ -11,6 +11,7 @@ pub(crate) mod staging;
 use std::io::{self, Write};
 
 pub use call::Folders;
+pub(crate) use html::greeting;
 pub use html::html;
 pub use junit::junit;
 use language::Locale;

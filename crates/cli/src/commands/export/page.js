@@ -20,6 +20,14 @@ function texts() {
   return nodes.filter((node) => node.data.trim() && !node.parentElement.closest("style, [data-name]"));
 }
 
+// Each line of each conversation in order: whether it is the agent's, and its words without their label.
+function lines() {
+  return [...document.querySelectorAll(".turn > .customer, .turn > .agent")].map((line) => {
+    const words = [...line.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
+    return [line.matches(".agent"), words.map((node) => node.data).join(" ")];
+  });
+}
+
 function replaceTexts(replacements) {
   texts().forEach((node, n) => (node.data = replacements[n]));
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use language::{is_han, mask_personal};
+use language::{Confided, is_han};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -30,8 +30,12 @@ impl Page {
 
         let mut page = Self(tab);
         page.evaluate::<Value>(include_str!("page.js"))?;
-        let texts: Vec<String> = page.evaluate("unfold(), texts().map((node) => node.data)")?;
-        let masked: Vec<_> = texts.iter().map(|text| mask_personal(text)).collect();
+        let mut confided = Confided::default();
+        for (is_agent, words) in page.evaluate::<Vec<(bool, String)>>("unfold(), lines()")? {
+            if is_agent { confided.agent_said(&words) } else { confided.customer_said(&words) }
+        }
+        let texts: Vec<String> = page.evaluate("texts().map((node) => node.data)")?;
+        let masked: Vec<_> = texts.iter().map(|text| confided.mask(text)).collect();
         page.evaluate::<Value>(&format!("replaceTexts({})", json!(masked)))?;
         Ok(page)
     }
