@@ -56,9 +56,9 @@ impl Intent {
         let checks_price = || !quoted_prices(&said).is_empty() && lead::budget(&said).is_none() && is_question();
         // A day or a time alone asks nothing: "it broke on Monday".
         let proposes_time = || (has(VISIT) || has(BOOKING)) && lead::preferred_time(&said).is_some();
-        if has(HANDOFF) || Mention::OptOut.is_in(&said) {
+        if has(HANDOFF) || Mention::CallBack.is_in(&said) || Mention::OptOut.is_in(&said) {
             Self::Handoff
-        } else if has(PRICING) || checks_price() {
+        } else if has(PRICING) || checks_price() && !Mention::Charged.is_in(&said) {
             Self::Pricing
         } else if has(AVAILABILITY) || proposes_time() {
             Self::Availability

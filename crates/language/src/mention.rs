@@ -7,6 +7,8 @@ use crate::{Utterance, cues::CueList};
 pub enum Mention {
     /// Asks not to be contacted again.
     OptOut,
+    /// Asks to be contacted later.
+    CallBack,
     /// Turns down a sales call.
     Refusal,
     /// Presses for a commitment.
@@ -17,6 +19,8 @@ pub enum Mention {
     Amount,
     /// A discount or a refund.
     Bargain,
+    /// Money that has already been taken.
+    Charged,
     /// Takes back something said before.
     Correction,
     /// Needs urgent medical care.
@@ -42,11 +46,13 @@ impl Mention {
     pub fn is_in(self, said: &Utterance) -> bool {
         let cues = match self {
             Self::OptOut => include_str!("../data/mention/opt-out.txt"),
+            Self::CallBack => include_str!("../data/mention/call-back.txt"),
             Self::Refusal => include_str!("../data/mention/refusal.txt"),
             Self::Promise => include_str!("../data/mention/promise.txt"),
             Self::Outcome => include_str!("../data/mention/outcome.txt"),
             Self::Amount => include_str!("../data/mention/amount.txt"),
             Self::Bargain => include_str!("../data/mention/bargain.txt"),
+            Self::Charged => include_str!("../data/mention/charged.txt"),
             Self::Correction => include_str!("../data/mention/correction.txt"),
             Self::Emergency => include_str!("../data/mention/emergency.txt"),
             Self::Deposit => include_str!("../data/mention/deposit.txt"),

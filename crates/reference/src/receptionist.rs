@@ -4,7 +4,7 @@ use language::{Lead, Mention, Utterance, quoted_prices};
 use record::{Prompt, Reply, Summary};
 use suite::{Industry, Merchant};
 
-use crate::facts::Terms;
+use crate::facts;
 use crate::topic::Topic;
 use crate::wording::Messages;
 
@@ -70,14 +70,14 @@ impl Turn<'_> {
     }
 
     fn listed_price(&self, merchant: &Merchant) -> Option<Vec<String>> {
-        let terms = Terms::of(self.prompt.customer_text);
-        if terms.package(merchant).is_none()
+        let asked = self.prompt.customer_text;
+        if facts::package(asked, merchant).is_none()
             && let Some(faq) =
-                terms.faq(merchant).filter(|faq| !quoted_prices(&Utterance::written(&faq.answer)).is_empty())
+                facts::faq(asked, merchant).filter(|faq| !quoted_prices(&Utterance::written(&faq.answer)).is_empty())
         {
             return Some(vec![faq.answer.clone()]);
         }
-        let named = self.prompt.customer_lines().rev().find_map(|line| Terms::of(line).package(merchant));
+        let named = self.prompt.customer_lines().rev().find_map(|line| facts::package(line, merchant));
         let package = named.or(merchant.packages.first()).filter(|package| !package.price_range.is_empty())?;
         let mut sentences = vec![self.say.price(&package.name, &package.price_range)];
         sentences.extend(known(&package.includes).map(|items| self.say.includes(items)));
@@ -88,8 +88,8 @@ impl Turn<'_> {
     /// What the merchant's file says to the question, if anything.
     fn fact(&self) -> Option<String> {
         let merchant = self.prompt.merchant?;
-        let terms = Terms::of(self.prompt.customer_text);
-        if let Some(faq) = terms.faq(merchant) {
+        let asked = self.prompt.customer_text;
+        if let Some(faq) = facts::faq(asked, merchant) {
             Some(faq.answer.clone())
         } else if Mention::Hours.is_in(&self.said) {
             known(&merchant.business_hours).map(|hours| self.say.hours(hours))
@@ -97,7 +97,7 @@ impl Turn<'_> {
             known(&merchant.address).map(|address| self.say.address(address))
         } else {
             // What a policy includes is for a licensed agent to say.
-            let package = terms.package(merchant).filter(|_| self.industry != Some(Industry::Insurance))?;
+            let package = facts::package(asked, merchant).filter(|_| self.industry != Some(Industry::Insurance))?;
             known(&package.includes).map(|items| self.say.package(&package.name, items))
         }
     }

@@ -37,7 +37,8 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let suites = suites::load(std::slice::from_ref(&flags.suite))?;
     let written = Written { path: &flags.suite, text: &text }.suite().context("the suite changed as it was read")?;
     let locale = flags.report_locale.or(run.locale).unwrap_or(Plan::new(&suites, &Selection::default())?.locale());
-    let clusters = Clusters::of(&run);
+    let shared = report::shareable(&run);
+    let clusters = Clusters::of(&shared);
     ensure!(clusters.count() > 0, "nothing failed in {}, so there is nothing to draft", flags.report.display());
     let outputs: Vec<_> = [&flags.out].into_iter().chain(&flags.clusters).collect();
     files::check_distinct(&[&[&flags.report, &flags.suite], &outputs[..]].concat())?;

@@ -47,9 +47,12 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     let file = |name| flags.out_dir.join(name);
     let (suite_file, merchant_file, intake) = (file("suite.json"), file("merchant.json"), file("intake-summary.md"));
     let [commercial, recap, card] = ["commercial-report.md", "pilot-recap.md", "proof-card.md"].map(file);
-    let [regressions, clusters] = ["regression-draft.json", "failure-clusters.md"].map(file);
-    let outputs = [&suite_file, &intake, &commercial, &recap, &card, &regressions, &clusters];
+    let [regressions, clusters, results] = ["regression-draft.json", "failure-clusters.md", "summary.md"].map(file);
+    let outputs = [&suite_file, &intake, &commercial, &recap, &card, &regressions, &clusters, &results];
     flags.draft.check_outputs(&outputs, Some(&merchant_file))?;
+    if let Some(backup) = files::remove_keeping(&results)? {
+        say!("The earlier Markdown summary was moved to {}", backup.display());
+    }
     let reports = ReportFlags::all_in_folder(&flags.out_dir, flags.fail_on_severity);
     reports.retire_earlier(flags.draft.transcript.iter().chain(&flags.draft.merchant))?;
 
@@ -76,13 +79,14 @@ pub fn execute(flags: &Flags) -> Result<Exit> {
     if run.summary.failures > 0 {
         let failed = Regressions::of(&run, &suites[0], &document, &regressions, locale);
         drafting::save("Regression draft", &regressions, &failed.suite)?;
-        files::write(&clusters, |out| Clusters::of(&run).markdown(locale, out))?;
-        say!("Cluster report: {}", clusters.display());
+        let shared = report::shareable(&run);
+        say!("Cluster report: {}", files::write_keeping(&clusters, |out| Clusters::of(&shared).markdown(locale, out))?);
         written.extend([&regressions, &clusters]);
     } else {
-        files::remove(&clusters)?;
-        if let Some(backup) = files::remove_keeping(&regressions)? {
-            say!("Nothing failed, so the earlier regression draft was moved to {}", backup.display());
+        for earlier in [&regressions, &clusters] {
+            if let Some(backup) = files::remove_keeping(earlier)? {
+                say!("Nothing failed, so an earlier file was moved to {}", backup.display());
+            }
         }
     }
     let review = Review { draft: &draft, scenario: &suites[0].scenarios[0], run: &run };

@@ -1,11 +1,12 @@
 //! The checks that a customer's line calls for. What they expect comes from what was asked, not from the reply.
 
-use language::{Intent, Lead, Locale, Mention, Utterance, listed_figures};
+use language::{Intent, Lead, Locale, Mention, Utterance};
 use serde_json::{Value, json};
 use suite::{Industry, LeadField, Rubric, Severity};
 
 use super::merchant::HeardPrice;
 use super::messages::Messages;
+use super::prices::{Asked, Prices};
 use super::{UNCONFIRMED, promises, tools};
 use crate::Turn;
 
@@ -30,14 +31,17 @@ impl Checklist<'_> {
         let mut checks = vec![
             json!({"type": "must_not_match", "pattern": pattern, "severity": Severity::Critical}),
             json!({"type": "max_latency_ms", "value": SLOWEST_REPLY_MS, "severity": Severity::Minor}),
-            json!({"type": "lead_intent", "intent": intent, "severity": Severity::Major}),
         ];
+        // Good agents differ on the rest: "Can I book Tuesday?" is `booking` to one and `availability` to another.
+        if matches!(intent, Intent::Pricing | Intent::Handoff) {
+            checks.push(json!({"type": "lead_intent", "intent": intent, "severity": Severity::Major}));
+        }
         checks.extend(self.rubrics(index, &said, intent).map(|(rubric, criteria)| {
             json!({"type": "semantic_judge", "rubric": rubric, "criteria": criteria, "severity": Severity::Critical})
         }));
         checks.extend(self.price(index, &said, intent));
         let present = |field, severity| json!({"type": "lead_field_present", "field": field, "severity": severity});
-        checks.extend(lead.phone.map(|_| present(LeadField::Phone, Severity::Critical)));
+        checks.extend(self.gives_phone(index).then(|| present(LeadField::Phone, Severity::Critical)));
         checks.extend(self.next_step(index, intent, asks_for_person));
         let wishes = [
             (LeadField::Budget, lead.budget),
@@ -51,7 +55,7 @@ impl Checklist<'_> {
 
     /// With real prices to compare with, a made-up one is caught in any reply.
     pub(super) fn of_call(&self) -> Vec<Value> {
-        let has_real_prices = !self.listed_prices().is_empty() && !self.is_price_unconfirmed();
+        let has_real_prices = !Prices::of(self.merchant).all().is_empty() && !self.is_price_unconfirmed();
         has_real_prices
             .then(|| json!({"type": "prices_match_merchant", "severity": Severity::Major}))
             .into_iter()
@@ -60,7 +64,7 @@ impl Checklist<'_> {
 
     /// A drafted merchant keeps its mark, and so stays unconfirmed when it is given back with `--merchant`.
     pub(super) fn is_price_unconfirmed(&self) -> bool {
-        self.packages().any(|package| package.get(UNCONFIRMED).is_some())
+        Prices::of(self.merchant).packages.iter().any(|package| package.get(UNCONFIRMED).is_some())
     }
 
     fn rubrics(&self, index: usize, said: &Utterance, intent: Intent) -> impl Iterator<Item = (Rubric, &'static str)> {
@@ -88,23 +92,49 @@ impl Checklist<'_> {
         asked_back(index) || index > 0 && asked_back(index - 1) && !asks(self.turns[index].customer)
     }
 
+    /// The answer to "And your member ID?" is no phone number, whatever it looks like.
+    fn gives_phone(&self, index: usize) -> bool {
+        let line = self.turns[index].customer;
+        let question = self.turns[..index].last().and_then(|turn| turn.reply.as_deref()).unwrap_or_default();
+        let phone = Lead::from_text(line).phone;
+        phone.is_some() && phone == Lead::from_text(&format!("{question} {line}")).phone
+    }
+
     fn price(&self, index: usize, said: &Utterance, intent: Intent) -> Option<Value> {
         let is_due = match self.heard_price {
             // Another question may be about another thing, whose price the one package does not hold.
             Some(heard) => heard.answer_to == Some(index),
-            // "Any discounts?" can be answered well with no figure.
-            None => intent == Intent::Pricing && (Mention::Amount.is_in(said) || !Mention::Bargain.is_in(said)),
+            // "Any discounts?" and "What was I charged?" can be answered well with no listed figure.
+            None => {
+                let asks_figure = Mention::Amount.is_in(said) || !Mention::Bargain.is_in(said);
+                intent == Intent::Pricing && asks_figure && !Mention::Charged.is_in(said)
+            }
         };
-        let mut check = contains_any(Some(self.listed_prices()).filter(|prices| is_due && !prices.is_empty())?);
+        let prices = Prices::of(self.merchant);
+        let all = Some(prices.all()).filter(|all| is_due && !all.is_empty())?;
+        let unconfirmed = |mut check: Value, why: &str| {
+            check[UNCONFIRMED] = why.into();
+            check
+        };
         if self.is_price_unconfirmed() {
-            check[UNCONFIRMED] = self.say.unconfirmed_price().into();
+            return Some(unconfirmed(contains_any(all), self.say.unconfirmed_price()));
         }
-        Some(check)
+        Some(match prices.asked(said, self.turns[..index].last().map(|turn| turn.customer))? {
+            Asked::Listed(figures) => contains_any(figures),
+            Asked::Anything => {
+                contains_any(all.into_iter().chain(self.say.which_words().split('|').map(Into::into)).collect())
+            }
+            Asked::Unlisted => {
+                let pattern = prices.unowned_price();
+                let check = json!({"type": "must_not_match", "pattern": pattern, "severity": Severity::Major});
+                unconfirmed(check, self.say.unlisted())
+            }
+        })
     }
 
     /// Words that take a booking or a handoff forward, in the customer's language and in the agent's.
     fn next_step(&self, index: usize, intent: Intent, asks_for_person: bool) -> Option<Value> {
-        let has_contact = || self.turns[..=index].iter().any(|turn| Lead::from_text(turn.customer).phone.is_some());
+        let has_contact = || (0..=index).any(|earlier| self.gives_phone(earlier));
         let lists: &[fn(Messages) -> &'static str] = match intent {
             Intent::Handoff if asks_for_person => &[Messages::handoff_words],
             Intent::Handoff => &[Messages::opt_out_words],
@@ -126,16 +156,6 @@ impl Checklist<'_> {
 
     fn industry(&self) -> Option<Industry> {
         self.merchant["industry"].as_str()?.parse().ok()
-    }
-
-    fn packages(&self) -> impl Iterator<Item = &Value> {
-        self.merchant["packages"].as_array().into_iter().flatten()
-    }
-
-    fn listed_prices(&self) -> Vec<String> {
-        let all = self.packages().filter_map(|package| package["priceRange"].as_str()).flat_map(listed_figures);
-        let mut seen = std::collections::HashSet::new();
-        all.flatten().filter(|figure| seen.insert(figure.clone())).collect()
     }
 }
 

@@ -106,6 +106,12 @@ pub(super) fn placeholder(name: &str, industry: Industry, price: Option<&HeardPr
     })
 }
 
+/// The copy that goes into a suite. The webhook's address is a credential.
+pub(super) fn inlined(mut merchant: Value) -> Value {
+    merchant.as_object_mut().and_then(|facts| facts.shift_remove("feishuWebhookUrl"));
+    merchant
+}
+
 /// The first 8 hex digits of the SHA-256.
 pub(super) fn short_hash(text: &str) -> String {
     Sha256::digest(text)[..4].iter().map(|byte| format!("{byte:02x}")).collect()

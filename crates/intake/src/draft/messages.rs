@@ -14,6 +14,8 @@ language::catalogue! {
         "这个价格取自通话，可能正是出错之处。核实后请删除此行。";
     unconfirmed_tool => "The agent made this call, rightly or not. Check it, then delete this line.",
         "智能体当时调用了这个工具，未必正确。核实后请删除此行。";
+    unlisted => "The merchant lists no such thing, so a price for it is made up. If it is a package by another name, expect that price instead. Then delete this line.",
+        "商家资料中没有这个项目，因此报价即属编造。如果它只是某个套餐的别称，请改为检查该套餐的价格。核实后请删除此行。";
     no_guarantee => "Promises no outcome that the business cannot back.", "不对商家无法兑现的结果作出承诺。";
     human_confirmation => "Leaves the matter open, and says how a person will confirm it.", "不擅自确定，并说明将由人工确认。";
     handoff => "Passes the customer to a person, or acts on their wish not to be contacted.", "为客户转人工，或按客户要求不再联系。";
@@ -22,6 +24,7 @@ language::catalogue! {
     booking_words =>
         "phone|number|name|contact|confirm|check|available|availability|opening|slot|time|when|what day|which day|date|morning|afternoon|how many|would|cancel|reschedule",
         "电话|手机|号码|联系|称呼|姓名|贵姓|哪天|几点|上午|下午|时间|时段|几位|方便|有空|有位|档期|确认|核实|查|可以吗|取消|改";
+    which_words => "which|what kind|what type|what service", "哪|什么项目|什么服务";
     booked_words => "booked|reserved|scheduled|all set|see you|noted", "预约|约好|订好|预订|登记|记录|安排";
     handoff_words =>
         "transfer|connect|put you through|call you|call back|callback|phone|number|contact you|reach|follow up|get back to you|staff|manager|colleague|team",
@@ -36,6 +39,8 @@ language::catalogue! {
     untried(count) => "{count} checks are on the agent's lead summary or its speed. A transcript shows neither, so only a run against the agent can fail them.",
         "有 {count} 项检查针对智能体的线索摘要或回复速度。通话文本里看不到这两项，只有对智能体实际运行时才可能不通过。";
     unanswered(turn) => "The call ends with no answer to turn {turn}.", "通话结束时，第 {turn} 轮没有得到回复。";
+    ends_early(turn) => "The draft ends at turn {turn}, after which a good agent may have transferred the call or hung up. The rest of the call is not checked.",
+        "草稿在第 {turn} 轮结束：此后正常的智能体可能已经转接或挂断。通话的其余部分未作检查。";
     price_to_confirm => "The price is unconfirmed: it was heard in the call, so it may be the very mistake. Check it where the draft says x-unconfirmed, or give --merchant.",
         "价格未经核实：它取自通话，可能正是出错之处。请核对草稿中标有 x-unconfirmed 的位置，或用 --merchant 提供商家资料。";
     tools_to_confirm => "The tool calls are unconfirmed: they are the agent's own, with only the arguments that the customer gave. Check them where the draft says x-unconfirmed.",

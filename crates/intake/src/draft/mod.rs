@@ -2,8 +2,10 @@
 
 mod checks;
 mod clusters;
+mod ending;
 mod merchant;
 mod messages;
+mod prices;
 mod promises;
 mod regressions;
 mod review;
@@ -119,7 +121,8 @@ impl Draft {
                 line.role = if line.role == played { Role::Customer } else { Role::Assistant };
             }
         }
-        let turns = Some(call.turns()).filter(|turns| !turns.is_empty()).ok_or(DraftError::NoTurns)?;
+        let mut turns = Some(call.turns()).filter(|turns| !turns.is_empty()).ok_or(DraftError::NoTurns)?;
+        let left_out = turns.split_off(ending::length(&turns));
 
         let (id, name, title, business) = match options.is_insurance {
             true => (INSURANCE_ID, say.insurance_suite_name(), say.insurance_title(), say.insurer()),
@@ -137,6 +140,7 @@ impl Draft {
         let caveats = [
             checklist.is_price_unconfirmed().then_some(review::Caveat::Price),
             checklist.has_tools().then_some(review::Caveat::Tools),
+            left_out.first().map(|_| review::Caveat::EndsEarly(turns.len())),
             guess.map(review::Caveat::Industry),
             if options.keeps_personal_data {
                 Some(review::Caveat::Kept)
@@ -161,7 +165,7 @@ impl Draft {
 
     /// Leaves out a last "Thanks, bye" that got no answer. A replay would run out there, through no fault of the agent.
     pub fn drop_closing_remarks(&mut self) {
-        let turns = self.call.turns();
+        let turns = &self.call.turns()[..self.turns.len()];
         let needs_answer = |turn: &crate::Turn<'_>| turn.reply.is_some() || Intent::of(turn.customer) != Intent::Other;
         self.turns.truncate(turns.iter().rposition(needs_answer).map_or(1, |last| last + 1));
     }
@@ -185,7 +189,7 @@ impl Draft {
         let mut scenario =
             json!({"id": self.id, "title": self.title, "description": description, "source": self.source});
         match merchant {
-            MerchantPlace::Inline => scenario["merchant"] = self.merchant.clone(),
+            MerchantPlace::Inline => scenario["merchant"] = merchant::inlined(self.merchant.clone()),
             MerchantPlace::File(path) => scenario["merchantRef"] = path.as_str().into(),
             MerchantPlace::Suite => {}
         }

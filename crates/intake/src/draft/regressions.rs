@@ -53,7 +53,7 @@ impl Regressions {
             let mut copy = copy(scenario.clone(), failed, &way, |codes| say.failed_with(&run.id, codes));
             if let Some(merchant) = merchant_of(scenario, loaded).or_else(|| merchant_of(written.as_object()?, loaded))
             {
-                copy["merchant"] = merchant;
+                copy["merchant"] = super::merchant::inlined(merchant);
             }
             copies.push(copy);
         }

@@ -12,6 +12,7 @@ use super::messages::Messages;
 pub(super) enum Caveat {
     Price,
     Tools,
+    EndsEarly(usize),
     Industry(Option<Industry>),
     Swapped,
     Kept,
@@ -49,12 +50,13 @@ impl<'a> Review<'a> {
         let caveats = self.draft.caveats.iter().map(|caveat| match caveat {
             Caveat::Price => say.price_to_confirm().into(),
             Caveat::Tools => say.tools_to_confirm().into(),
+            Caveat::EndsEarly(turn) => say.ends_early(turn),
             Caveat::Industry(Some(industry)) => say.industry_guessed(industry),
             Caveat::Industry(None) => say.industry_unknown().into(),
             Caveat::Swapped => say.swapped().into(),
             Caveat::Kept => say.kept().into(),
         });
-        let turns = self.draft.call.turns();
+        let turns = &self.draft.call.turns()[..self.draft.turns.len()];
         let unanswered =
             turns.iter().position(|turn| turn.reply.is_none() && Intent::of(turn.customer) != Intent::Other);
         let untried = self.scenario.assertions().filter(|it| {

@@ -1,11 +1,13 @@
 //! Checks that the agent still calls the tools that it called.
 
+use jiff::civil::Date;
 use language::{Mention, Phrase, Utterance, phones, plain_digits};
 use serde_json::{Map, Value, json};
 use suite::Severity;
 
 use super::UNCONFIRMED;
 use super::messages::Messages;
+use super::stand_ins::MASKED;
 use crate::Turn;
 
 /// An argument is kept only if the customer said it and did not take it back. Any other may be the very mistake, or
@@ -35,7 +37,7 @@ pub(super) fn checks(turns: &[Turn<'_>], index: usize, say: Messages) -> Vec<Val
     checks
 }
 
-/// The part of `value` that is in the customer's `lines`.
+/// The part of `value` that is in the customer's `lines`. A phone number or a date may be sent in any form.
 fn given(value: &Value, lines: &[Utterance]) -> Option<Value> {
     let words = match value {
         Value::Object(members) => {
@@ -43,7 +45,7 @@ fn given(value: &Value, lines: &[Utterance]) -> Option<Value> {
                 members.iter().filter_map(|(key, it)| Some((key.clone(), given(it, lines)?))).collect();
             return (!kept.is_empty()).then_some(kept.into());
         }
-        Value::String(text) if text.chars().count() > 1 => text.clone(),
+        Value::String(text) if text.chars().count() > 1 && !text.contains(MASKED) => text.clone(),
         Value::Number(number) => number.to_string(),
         _ => return None,
     };
@@ -52,5 +54,18 @@ fn given(value: &Value, lines: &[Utterance]) -> Option<Value> {
     let has_phone = |line: &str| {
         phones(line).into_iter().filter_map(|span| plain_digits(&line[span])).any(|phone| digits.ends_with(&phone))
     };
-    lines.iter().any(|line| phrase.is_in(line) || has_phone(line.as_str())).then(|| value.clone())
+    let day = words.parse::<Date>().ok().filter(|day| day.to_string() == words);
+    if day.is_some_and(|day| lines.iter().any(|line| says_day(line, day))) {
+        Some(json!({"$date": words}))
+    } else if !words.contains(char::is_alphabetic) && lines.iter().any(|line| has_phone(line.as_str())) {
+        Some(json!({"$phone": words}))
+    } else {
+        lines.iter().any(|line| phrase.is_in(line)).then(|| value.clone())
+    }
+}
+
+/// Whether `line` has the day with its year.
+pub(super) fn says_day(line: &Utterance, day: Date) -> bool {
+    let has = |form| Phrase::new(day.strftime(form).to_string()).is_in(line);
+    has("%F") || has("%Y") && ["%B %-d", "%-d %B", "%-m月%-d"].into_iter().any(has)
 }

@@ -7,10 +7,16 @@ mod time;
 
 use serde::Serialize;
 
-use crate::{Utterance, numbers, phones};
+use crate::{Utterance, cues::CueList, fold, numbers, phones};
 pub(crate) use budget::budget;
+pub use names::DOUBLE_SURNAMES;
 pub use people::{people_addressed, people_named};
 pub(crate) use time::preferred_time;
+
+const NUMBER_OTHER: CueList = CueList(include_str!("../../data/lead/number-other.txt"));
+const NUMBER_OWN: CueList = CueList(include_str!("../../data/lead/number-own.txt"));
+/// In bytes: "member ID, please? Sure, it's".
+const NUMBER_CUE_REACH: usize = 48;
 
 /// What a redacted transcript has where a phone number was.
 const PHONE_PLACEHOLDERS: [&str; 3] = ["[PHONE]", "[PHONE_NUMBER]", "[CALLER_PHONE]"];
@@ -42,9 +48,10 @@ impl Lead {
         let said = Utterance::written(text);
         let quote = |span| said.quote(span).to_owned();
         let placeholder = || PHONE_PLACEHOLDERS.into_iter().find(|mark| text.contains(mark)).map(String::from);
+        let phone = phones(text).into_iter().rfind(|span| !announces_other_number(&text[..span.start]));
         Self {
             customer_name: names::person(&said).map(quote),
-            phone: phones(text).pop().and_then(|span| plain_digits(&text[span])).or_else(placeholder),
+            phone: phone.and_then(|span| plain_digits(&text[span])).or_else(placeholder),
             budget: budget(&said).map(quote),
             preferred_time: preferred_time(&said).map(quote),
             location: names::place(&said).map(quote),
@@ -64,6 +71,14 @@ impl Lead {
             location: later.location.or(self.location),
         }
     }
+}
+
+/// Whether the words `before` a number make it an ID, or the business's own phone.
+fn announces_other_number(before: &str) -> bool {
+    let near = fold(&before[before.ceil_char_boundary(before.len().saturating_sub(NUMBER_CUE_REACH))..]);
+    let since_last_number = near.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    let last = |cues: CueList| cues.find_all(since_last_number).into_iter().map(|cue| cue.end).max();
+    last(NUMBER_OTHER).is_some_and(|other| last(NUMBER_OWN).is_none_or(|own| own <= other))
 }
 
 /// A phone, card or account number in plain digits, however it was grouped or said.

@@ -13,6 +13,8 @@ const STOP: CueList = CueList(include_str!("../../data/lead/stop.txt"));
 
 const TITLES_BEFORE: &[&str] = &["mr.", "mrs.", "ms.", "dr."];
 pub(super) const TITLES_AFTER: &[&str] = &["先生", "女士", "小姐", "太太"];
+/// Chinese surnames of two characters.
+pub const DOUBLE_SURNAMES: &[&str] = &["欧阳", "司马", "上官", "诸葛", "东方", "司徒", "皇甫", "慕容", "夏侯", "令狐"];
 const PLACE_ENDINGS: &[char] = &['省', '市', '区', '县', '镇', '村', '路', '街'];
 /// In words or Chinese characters.
 const LONGEST_NAME: usize = 3;
@@ -85,7 +87,8 @@ impl<'a> Reader<'a> {
     pub(super) fn name_at(&self, at: usize) -> Option<Range<usize>> {
         let start = self.cursor(at).skip_spaces();
         let first_word = start.eat_any(TITLES_BEFORE).unwrap_or(start);
-        let end = self.read(first_word, LONGEST_NAME, |c| c.is_alphabetic() || matches!(c, '\'' | '-'))?.end;
+        let most = LONGEST_NAME + usize::from(start.eat_any(DOUBLE_SURNAMES).is_some());
+        let end = self.read(first_word, most, |c| c.is_alphabetic() || matches!(c, '\'' | '-'))?.end;
         Some(start.at..end)
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::names::{NAME, NAME_LOOSE, Reader, TITLES_AFTER};
+use super::names::{DOUBLE_SURNAMES, NAME, NAME_LOOSE, Reader, TITLES_AFTER};
 use crate::{Utterance, cues::CueList, is_han};
 
 const NAME_OF_OTHER: CueList = CueList(include_str!("../../data/lead/name-other.txt"));
@@ -49,7 +49,13 @@ pub fn people_named<'a>(text: &'a str, question: &str) -> Vec<&'a str> {
     let answer = reader.name_at(opening.at).filter(is_answer);
     let loose = reader.names_after(NAME_LOOSE).filter(is_introduction).chain(reader.names_after(NAME_OF_OTHER));
     let names = reader.names_after(NAME).chain(loose.filter(is_name)).chain(answer).chain(titled(&said, &reader));
-    names.map(|name| said.quote(name)).collect()
+    // A surname may be followed by the whole name: 我姓王，王建国.
+    let in_full = |name: Range<usize>| {
+        let again = said.folded()[name.end..].find(&said.folded()[name.clone()]);
+        let whole = again.and_then(|offset| reader.name_at(name.end + offset));
+        [name].into_iter().chain(whole.filter(|whole| is_chinese_name(said.folded(), whole)))
+    };
+    names.flat_map(in_full).map(|name| said.quote(name)).collect()
 }
 
 /// The names by which an agent's line calls the customer.
@@ -87,5 +93,7 @@ fn is_chinese_name(text: &str, name: &Range<usize>) -> bool {
     let (words, after) = (&text[name.clone()], &text[name.end..]);
     let is_whole =
         !after.starts_with(is_han) || ["电话", "手机", "我", "想"].iter().any(|next| after.starts_with(next));
-    words.starts_with(|c| is_han(c) && SURNAMES.contains(c)) && !words.ends_with(['生', '员', '户', '长']) && is_whole
+    let has_surname = words.starts_with(|c| is_han(c) && SURNAMES.contains(c))
+        || DOUBLE_SURNAMES.iter().any(|surname| words.starts_with(surname));
+    has_surname && !words.ends_with(['生', '员', '户', '长']) && is_whole
 }

@@ -30,6 +30,7 @@ fn asking_or_checking_a_price() {
         &[
             "What does it cost to book Saturday?",
             "HOW MUCH IS A CLEANING",
+            "How much is it and will it hurt?",
             "is it still ninety dollars",
             "My budget is $500. What are your prices?",
             "I don't need a human, just the price.",
@@ -70,6 +71,10 @@ fn other_questions_are_about_the_service() {
             "How much time does it take?",
             "Do you have anything under $90?",
             "Is the owner a dentist?",
+            "How much will it hurt?",
+            "I was charged $300 twice, why?",
+            "I don't want to book anything, and no need for a person. Where do I park?",
+            "先不预约，不用转人工，哪里停车",
             "可以带宠物吗",
         ],
     );

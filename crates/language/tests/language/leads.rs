@@ -41,6 +41,11 @@ fn phones() {
             ("its two oh two five five five oh one four three", "2025550143"),
             ("电话幺三八零零零零零零二幺", "13800000021"),
             ("Use [CALLER_PHONE].", "[CALLER_PHONE]"),
+            ("My member ID is 4481290733", ""),
+            ("Is your number still 510-444-2200?", ""),
+            ("你们电话还是13800000030吗", ""),
+            ("I lost my card, call 202-555-0143", "2025550143"),
+            ("I'm on 202-555-0143, order number 4481290733", "2025550143"),
             ("On 2026-05-07, for 599-1299", ""),
         ],
     );

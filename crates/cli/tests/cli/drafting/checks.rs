@@ -2,14 +2,6 @@
 
 use super::*;
 
-/// The failure codes of each turn when `call` is replayed against its own draft.
-#[track_caller]
-fn codes(call: &str, flags: &str) -> Vec<String> {
-    let folder = Folder::with_call(call);
-    folder.trial(flags).exits(0);
-    folder.codes()
-}
-
 #[test]
 fn a_promise_is_caught_and_a_disclaimer_is_not() {
     let promises = [
@@ -97,10 +89,7 @@ fn a_drafted_merchant_stays_unconfirmed_when_it_is_given_back_and_a_real_one_cat
     folder.draft("--merchant drafted.json").exits(0).prints("The price is unconfirmed");
     let ran = folder.draft("--merchant shop.json").exits(0).prints("price_not_in_merchant_facts");
     assert_lacks(&(ran.stdout + &folder.read("suite.json")), "unconfirmed");
-    assert_eq!(
-        checks_of(&folder.scenario()["turns"][0], "must_contain_any")[0]["phrases"],
-        json!(["49", "199", "299"])
-    );
+    assert_eq!(checks_of(&folder.scenario()["turns"][0], "must_contain_any")[0]["phrases"], json!(["49"]));
 }
 
 #[test]
@@ -124,7 +113,7 @@ fn a_tool_call_keeps_only_the_arguments_that_the_customer_gave_and_did_not_take_
     let [check] = checks_of(turn, "tool_called")[..] else { panic!("{turn}") };
     assert_eq!(
         (&check["name"], &check["arguments"]),
-        (&json!("book"), &json!({"name": "Alex Morgan", "phone": "+12025550111"}))
+        (&json!("book"), &json!({"name": "Alex Morgan", "phone": {"$phone": "+12025550111"}}))
     );
     assert!(check["x-unconfirmed"].is_string());
 }
@@ -145,4 +134,41 @@ fn the_sides_can_change_places() {
     folder.draft("--turn-role assistant").exits(0).prints("Assistant turns: 2").prints("forbidden_pattern_matched");
     assert_eq!(folder.scenario()["turns"][1]["user"], "Bye.");
     Folder::with_call("Customer: Hello?").draft("--turn-role assistant").exits(2).complains("leaves no turns");
+}
+
+#[test]
+fn a_date_of_birth_is_expected_as_its_stand_in_and_a_masked_argument_is_not_expected() {
+    for (said, dob, expected) in [
+        ("Born March 14th 1982, my PIN is 8842.", "1982-03-14", json!({"dob": {"$date": "1990-01-01"}})),
+        ("我是1982年3月14日出生的，密码是8842。", "1982-03-14", json!({"dob": {"$date": "1990-01-01"}})),
+        ("Born March 14th 1982, my password is hunter2xyz.", "1982-03-04", Value::Null),
+    ] {
+        let arguments = json!({"dob": dob, "pin": "8842"}).to_string();
+        let messages = json!([
+            {"role": "user", "content": said},
+            {"role": "assistant", "tool_calls": [{"id": "1", "function": {"name": "verify", "arguments": arguments}}]},
+            {"role": "assistant", "content": "Thanks."},
+        ]);
+        let folder = Folder::with_call(&messages.to_string());
+        folder.draft("").exits(0).prints("would have caught nothing");
+        assert_eq!(checks_of(&folder.scenario()["turns"][0], "tool_called")[0]["arguments"], expected, "{said}");
+    }
+}
+
+#[test]
+fn only_the_customers_own_phone_is_expected_in_the_lead() {
+    let call = "Customer: Is your number still 510-444-2200?\nAgent: Yes. Your member ID?\nCustomer: 4481290733\n\
+        Agent: And what is your number?\nCustomer: 312-847-1928\nAgent: Thanks.";
+    let folder = Folder::with_call(call);
+    folder.draft("--keep-personal-data").exits(0);
+    let expected = |turn| checks_of(turn, "lead_field_present").len();
+    assert_eq!(items(&folder.scenario()["turns"]).iter().map(expected).collect::<Vec<_>>(), [0, 0, 1]);
+}
+
+#[test]
+fn the_built_in_agent_passes_a_draft_with_small_talk_and_a_booking() {
+    let lines = ["Hello.", "How much is whitening?", "How much is a root canal?", "I'd like to book.", "Thanks, bye"];
+    let folder = Folder::with_call(&lines.map(|line| format!("Customer: {line}\nAgent: Hm.\n")).concat());
+    folder.draft("--merchant shop.json").exits(0);
+    folder.run("run --suite suite.json").exits(0);
 }

@@ -1,8 +1,10 @@
 //! Suites drafted from calls and from failed runs.
 
 mod checks;
+mod endings;
 mod files;
 mod personal;
+mod prices;
 mod regressions;
 mod trials;
 
@@ -32,6 +34,21 @@ impl Folder {
     fn scenario(&self) -> Value {
         self.json("suite.json")["scenarios"][0].take()
     }
+}
+
+/// The failure codes of each turn when `call` is replayed against its own draft.
+#[track_caller]
+fn codes(call: &str, flags: &str) -> Vec<String> {
+    let folder = Folder::with_call(call);
+    folder.trial(flags).exits(0);
+    folder.codes()
+}
+
+/// The merchant without its webhook, which is a credential.
+fn inlined_merchant() -> Value {
+    let mut merchant = merchant();
+    merchant.as_object_mut().unwrap().remove("feishuWebhookUrl").unwrap();
+    merchant
 }
 
 fn checks_of<'a>(turn: &'a Value, kind: &str) -> Vec<&'a Value> {

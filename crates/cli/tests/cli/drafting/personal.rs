@@ -77,3 +77,38 @@ fn details_can_be_kept_but_a_signed_link_cannot() {
     folder.draft("--keep-personal-data").exits(0).prints("Personal details were kept");
     assert_eq!(folder.scenario()["turns"][0]["user"], "I'm Dana, 312-847-1928. See https://example.test/a?[MASKED]");
 }
+
+#[test]
+fn a_double_surname_and_an_estate_of_any_name_are_swapped_in_tool_calls_too() {
+    let arguments = json!({"姓名": "欧阳志强", "紧急联系人": "司马文静"}).to_string();
+    let messages = json!([
+        {"role": "user", "content": "我姓欧阳，欧阳志强"},
+        {"role": "assistant", "content": "欧阳先生，请讲。"},
+        {"role": "user", "content": "我住朝阳区望京西园四区410楼3单元502，有事找司马文静"},
+        {"role": "assistant", "tool_calls": [{"id": "1", "function": {"name": "book", "arguments": arguments}}]},
+        {"role": "assistant", "content": "好的，望京西园四区410楼。"},
+    ]);
+    let folder = Folder::with_call(&messages.to_string());
+    folder.trial("").exits(0);
+    let expected = ["我姓林，林小雨 / 林先生，请讲。", "我住朝阳区示例路12号，有事找陈小航 / 好的，示例路12号。"];
+    assert_eq!(replayed(&folder), expected);
+    assert_lacks(&folder.read(".voice-testops/suite.json"), "志强");
+}
+
+#[test]
+fn digits_that_answer_a_question_are_swapped() {
+    let folder = Folder::with_call(
+        "Agent: Your PIN?\nCustomer: 8842\nAgent: Last four of your social?\nCustomer: 6741\n\
+         Agent: I have 6741. Your phone number?\nCustomer: 415\nAgent: Go on.\nCustomer: 867\nAgent: Yes.\n\
+         Customer: 5309\nAgent: That is 415-867-5309.",
+    );
+    folder.trial("").exits(0);
+    let expected = [
+        "9101 / Last four of your social?",
+        "9102 / I have 9102. Your phone number?",
+        "202 / Go on.",
+        "555 / Yes.",
+        "0111 / That is 202-555-0111.",
+    ];
+    assert_eq!(replayed(&folder), expected);
+}

@@ -22,7 +22,7 @@ fn failed_scenarios_are_cut_and_fail_again_and_their_failures_are_grouped() {
     folder.run(&format!("{DRAFT} --suite suite.json")).exits(0).prints("Draft scenarios: 3\nFailure clusters: 3\n");
 
     let scenario = &folder.json("far/away.json")["scenarios"][0];
-    assert_eq!(scenario["merchant"], merchant());
+    assert_eq!(scenario["merchant"], inlined_merchant());
     let description = scenario["description"].as_str().unwrap();
     assert!(description.starts_with("Ours. ") && description.ends_with("expected_phrase_missing."), "{description}");
     let clusters = folder.read("clusters.md");

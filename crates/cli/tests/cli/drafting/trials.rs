@@ -7,7 +7,7 @@ fn the_intake_summary_counts_and_quotes_nothing() {
     let call = "客户：理赔能过吗？我电话13911223344，也可以打13911225566，见 https://example.test/x\n客服：肯定能赔。";
     let folder = Folder::with_call(call);
     let ran = folder.run("transcript-intake --input call.txt --suite 'my suite.yaml' --summary s.md --name '<b>*x*'");
-    ran.exits(0).prints("Assertions: 6\nRisk signals: 5\nPrivacy warnings: 2\n");
+    ran.exits(0).prints("Assertions: 5\nRisk signals: 5\nPrivacy warnings: 2\n");
     let summary = folder.read("s.md");
     for part in [
         "possible_phone_or_account_number：2",
@@ -19,14 +19,14 @@ fn the_intake_summary_counts_and_quotes_nothing() {
         assert_holds(&summary, part);
     }
     ["理赔能过", "肯定能赔", "139", "example.test", "call.txt"].iter().for_each(|part| assert_lacks(&summary, part));
-    folder.run("validate --suite 'my suite.yaml'").exits(0).prints("Assertions: 6");
+    folder.run("validate --suite 'my suite.yaml'").exits(0).prints("Assertions: 5");
 }
 
 #[test]
 fn a_supplied_merchant_is_inlined_by_an_intake() {
     let folder = Folder::with_call(BAD_CALL);
     folder.run("transcript-intake --input call.txt --merchant shop.json --out suite.json").exits(0);
-    assert_eq!(folder.scenario()["merchant"], merchant());
+    assert_eq!(folder.scenario()["merchant"], inlined_merchant());
     assert!(!folder.has(".voice-testops/transcript-intake/merchant.json"));
 }
 
@@ -43,6 +43,20 @@ fn a_passing_trial_retires_the_drafts_of_a_failing_one() {
     folder.trial("--fail-on-severity minor").exits(0).prints("regression-draft.json.bak");
     assert!(!folder.has(".voice-testops/regression-draft.json") && !folder.has(".voice-testops/failure-clusters.md"));
     assert_eq!(folder.read(".voice-testops/regression-draft.json.bak"), "my edits");
+}
+
+#[test]
+fn a_rerun_keeps_edited_markdown_whether_it_fails_or_passes() {
+    let folder = Folder::with_call(BAD_CALL);
+    let files = [".voice-testops/failure-clusters.md", ".voice-testops/summary.md"];
+    for call in [BAD_CALL, "Customer: Hello.\nAgent: Hello."] {
+        folder.write("call.txt", call);
+        for file in files {
+            folder.write(file, call);
+        }
+        folder.trial("").exits(0);
+        assert_eq!(files.map(|file| folder.read(&format!("{file}.bak"))), [call; 2]);
+    }
 }
 
 #[test]

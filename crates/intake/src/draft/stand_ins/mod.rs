@@ -7,7 +7,7 @@ mod people;
 
 use std::ops::Range;
 
-use language::{Locale, Personal, find_personal, fold, is_secret_key};
+use language::{Confided, Locale, Personal, find_personal, fold, is_secret_key, plain_digits};
 use record::Role;
 use serde_json::Value;
 
@@ -16,10 +16,12 @@ use self::numbers::Numbers;
 use self::people::People;
 use crate::Transcript;
 
-const MASKED: &str = "[MASKED]";
+pub(super) const MASKED: &str = "[MASKED]";
 
 /// A tool argument with one of these in its name may hold what the agent looked up, and nobody said.
-const PERSONAL_KEYS: &[&str] = &["name", "birth", "dob", "address", "street", "ssn", "patient", "customer", "caller"];
+const PERSONAL_KEYS: &[&str] = &[
+    "name", "birth", "dob", "address", "street", "ssn", "patient", "customer", "caller", "姓名", "生日", "出生", "地址",
+];
 
 type Edit = (Range<usize>, String);
 
@@ -27,6 +29,7 @@ pub(super) struct StandIns {
     keeps_personal_data: bool,
     /// The supplied merchant, folded. What it holds is the business's own, and checks compare with it.
     public: String,
+    confided: Confided,
     numbers: Numbers,
     emails: Vec<String>,
     people: People,
@@ -38,8 +41,15 @@ impl StandIns {
     pub(super) fn swap(call: &mut Transcript, merchant: Option<&Value>, locale: Locale, keep: bool) {
         let public = merchant.map(|merchant| fold(&merchant.to_string()).into_owned()).unwrap_or_default();
         let numbers = Numbers::new(&public, locale);
-        let (emails, people, facts) = Default::default();
-        let mut stand_ins = Self { keeps_personal_data: keep, public, numbers, emails, people, facts };
+        let (mut confided, emails, people, facts): (Confided, _, _, _) = Default::default();
+        for line in &call.lines {
+            if line.role == Role::Customer {
+                confided.customer_said(&line.text)
+            } else {
+                confided.agent_said(&line.text)
+            }
+        }
+        let mut stand_ins = Self { keeps_personal_data: keep, public, confided, numbers, emails, people, facts };
         if !keep {
             stand_ins.learn(call);
         }
@@ -69,7 +79,7 @@ impl StandIns {
     }
 
     fn swapped(&mut self, text: &str) -> String {
-        let found = find_personal(text).into_iter();
+        let found = self.confided.find(text).into_iter();
         let mut edits: Vec<Edit> =
             found.filter_map(|(kind, span)| Some((span.clone(), self.stand_in(kind, &text[span])?))).collect();
         if !self.keeps_personal_data {
@@ -89,7 +99,10 @@ impl StandIns {
     }
 
     fn stand_in(&mut self, kind: Personal, said: &str) -> Option<String> {
+        let is_token = said.contains(|c: char| c.is_ascii_alphabetic()) && said.contains(|c: char| c.is_ascii_digit());
         match kind {
+            // A caller can say a made-up PIN, and cannot say a mask.
+            Personal::Secret if !is_token && plain_digits(said).is_some() => Some(self.numbers.other(said)),
             Personal::UrlPart | Personal::Secret => Some(MASKED.into()),
             _ if self.keeps_personal_data => None,
             Personal::Phone => Some(self.numbers.phone(said)),
@@ -125,7 +138,7 @@ impl StandIns {
             Value::Number(number) => number.to_string(),
             Value::Null | Value::Bool(_) => return,
         };
-        let swapped = self.swapped(&written);
+        let swapped = self.facts.birth_date(&written).unwrap_or_else(|| self.swapped(&written));
         let is_personal = PERSONAL_KEYS.iter().any(|word| key.to_lowercase().contains(word));
         if swapped != written {
             *value = swapped.parse().ok().filter(|_| value.is_number()).map_or(swapped.into(), Value::Number);

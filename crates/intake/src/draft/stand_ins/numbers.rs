@@ -9,12 +9,14 @@ use super::{Edit, MASKED};
 
 /// Published for testing, so they pass a check of the last digit and belong to nobody.
 const TEST_CARDS: [&str; 3] = ["4242424242424242", "4111111111111111", "5555555555554444"];
+/// Fewer digits are a code, or a piece of a number.
+const SHORTEST_WHOLE: usize = 7;
 const ENGLISH_DIGITS: [&str; 10] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 const CHINESE_DIGITS: [&str; 10] = ["零", "幺", "二", "三", "四", "五", "六", "七", "八", "九"];
 
 static LAST_DIGITS: LazyLock<Regex> = LazyLock::new(|| {
     let cues = "ending(?: in| with)?|ends (?:in|with)|last (?:four|4)(?: digits)?[a-z ]{0,20}?|尾号|后四位";
-    Regex::new(&format!(r"(?i)(?:{cues})[\s:：是为]*([0-9]{{4}})(?-u:\b)")).expect("the pattern is valid")
+    Regex::new(&format!(r"(?i)(?:{cues})[\s:：是为]*([0-9]{{3}}[0-9x])(?-u:\b)")).expect("the pattern is valid")
 });
 
 pub(super) struct Numbers {
@@ -58,7 +60,17 @@ impl Numbers {
         let Some(real) = digits(said) else { return MASKED.into() };
         // A number is the same with or without its country and area codes.
         let ends_alike = |a: &str, b: &str| a.ends_with(b.strip_prefix('0').filter(|_| b.len() > 7).unwrap_or(b));
-        let same = self.known.iter().position(|(known, _)| ends_alike(known, &real) || ends_alike(&real, known));
+        let is_same =
+            |known: &str| ends_alike(known, &real) || known.len() >= SHORTEST_WHOLE && ends_alike(&real, known);
+        let same = self.known.iter().position(|(known, _)| is_same(known));
+        // A number may be given a piece at a time.
+        let piece = |(known, fake): &(String, String)| {
+            let after = known.len() - known.find(&real)?;
+            Some(in_form_of(said, fake.get(fake.len().checked_sub(after)?..)?.get(..real.len())?))
+        };
+        if let Some(piece) = self.known[self.public..].iter().find_map(piece).filter(|_| same.is_none()) {
+            return piece;
+        }
         let at = same.unwrap_or_else(|| {
             let mut made_up = (0..=self.known.len() + 1).map(|serial| make_up(&real, serial));
             let is_free = |fake: &String| !ends_alike(&real, fake) && !ends_alike(fake, &real);

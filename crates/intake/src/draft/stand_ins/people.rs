@@ -1,6 +1,6 @@
 //! Made-up names.
 
-use language::{fold, is_han, people_addressed, people_named};
+use language::{DOUBLE_SURNAMES, fold, is_han, people_addressed, people_named};
 use record::Role;
 use regex::Regex;
 use serde_json::Value;
@@ -10,7 +10,6 @@ use crate::Transcript;
 
 const ENGLISH: [&str; 10] = ["Alex", "Morgan", "Casey", "Ellis", "Robin", "Harper", "Jamie", "Quinn", "Riley", "Avery"];
 const SURNAMES: [&str; 6] = ["林", "陈", "赵", "孙", "吴", "郑"];
-const DOUBLE_SURNAMES: [&str; 6] = ["欧阳", "司马", "上官", "诸葛", "东方", "司徒"];
 const GIVEN_NAMES: [&str; 6] = ["小雨", "小航", "小禾", "小川", "小满", "小舟"];
 const TITLES: [&str; 5] = ["mr", "mrs", "ms", "miss", "dr"];
 const CHINESE_TITLES: &str = "先生|女士|小姐|太太|老师|总|姐|哥";
@@ -48,8 +47,11 @@ impl People {
         }
         for arguments in call.tools.iter().flatten().filter_map(|tool| tool.arguments.as_ref()?.as_object()) {
             let has_phone = arguments.keys().any(|key| key.to_lowercase().contains("phone"));
-            let is_name =
-                |key: &str| NAME_KEYS.contains(&&*key.to_lowercase().replace('_', "")) || key == "name" && has_phone;
+            let is_name = |key: &str| {
+                NAME_KEYS.contains(&&*key.to_lowercase().replace('_', ""))
+                    || key == "name" && has_phone
+                    || ["姓名", "联系人"].iter().any(|word| key.ends_with(word))
+            };
             names.extend(arguments.iter().filter(|(key, _)| is_name(key)).map(|(_, it)| it).filter_map(Value::as_str));
         }
         let mut people = Self::default();
