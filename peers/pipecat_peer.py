@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -57,7 +58,9 @@ def check_passes(trial: Trial, claim: str, run: Run) -> None:
 def check_conversation(trial: Trial, kind: str, run: Run) -> None:
     check_passes(trial, f"{kind}: a suite with an interruption, keys and a hang-up passes", run)
     greeting = run.report["scenarios"][0].get("call", {}).get("greeting", {}).get("text", "")
-    trial.check(f"{kind}: the greeting is heard", "how can i help" in greeting.lower(), True)
+    # Words from each side of its pause. In this synthetic voice, the first and the last are often misheard.
+    heard = re.sub(r".*(for calling)\W+(how can i).*", r"\1, \2", greeting.lower())
+    trial.check(f"{kind}: the greeting is heard", heard, "for calling, how can i")
     said_all = ["call you back" in turn["assistant"] for turn in run.turns]
     trial.check(f"{kind}: what it never played is not in the transcript", said_all, [False, True, False, False])
 
