@@ -156,7 +156,7 @@ impl RtpPort {
         Some(match (&self.send_error, self.strange_type) {
             _ if !agreed.they_listen => "its SDP says that it does not listen, as when a call is on hold".into(),
             _ if !agreed.they_send => "its SDP says that it does not send".into(),
-            (Some(error), _) => format!("our RTP cannot be sent to {}: {error}; see --sip-listen", agreed.address),
+            (Some(error), _) => format!("our RTP cannot be sent to {}: {error}; see --listen", agreed.address),
             _ if self.has_heard => return None,
             (_, Some(number)) => format!("its RTP has the payload type {number}, and none of it is G.711 audio"),
             _ => format!("no RTP reached {advertised}; behind NAT, see --sip-public-address and --sip-rtp-ports"),
