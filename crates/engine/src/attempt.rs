@@ -62,7 +62,7 @@ impl Runner {
             Ok(_) => self.converse(None, &job).await,
             Err(fault) => Conversation::broken(self.agent.channel(), fault.clone()),
         };
-        let is_whole = !conversation.was_cut_off(scenario) && !conversation.exchanges.iter().any(Exchange::is_skipped);
+        let is_whole = conversation.had_every_turn(scenario);
         if let Some(finally) = scenario.finally.as_ref().filter(|_| runs_hooks && is_whole) {
             finally::fetch(finally, &mut conversation, &job).await;
         }

@@ -70,7 +70,7 @@ fn minutes_before_meridiem(words: &[String]) -> Option<(u64, usize, &str)> {
     let after = format!("{suffix} {}", words[length..].join(" ")).to_lowercase().replace('.', " ");
     let after: Vec<_> = after.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let is_meridiem = matches!(after[..], ["am" | "pm", ..] | ["a" | "p", "m", ..]) && !after.starts_with(&["am", "i"]);
-    (is_meridiem && minutes < 60 && minutes > 9).then_some((minutes, length, suffix))
+    (is_meridiem && minutes < 60).then_some((minutes, length, suffix))
 }
 
 fn number(word: &str) -> Option<u64> {

@@ -45,6 +45,11 @@ impl Conversation {
         self.exchanges.len() < scenario.turns.len() || self.exchanges.last().is_some_and(is_broken)
     }
 
+    /// Whether it ran to its end with no turn skipped.
+    pub fn had_every_turn(&self, scenario: &Scenario) -> bool {
+        !self.was_cut_off(scenario) && !self.exchanges.iter().any(Exchange::is_skipped)
+    }
+
     /// A conversation that went wrong before its first turn.
     pub fn broken(channel: Channel, fault: Fault) -> Self {
         Self { exchanges: vec![Exchange::broken(0, fault)], channel, ..Self::default() }

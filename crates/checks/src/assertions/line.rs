@@ -50,9 +50,9 @@ pub(super) fn waits_for_beep(subject: &Subject<'_>) -> Outcome {
     let Some((heard, beep_end)) = subject.heard().and_then(|heard| Some((heard, heard.caller_end()?))) else {
         return Outcome::Skipped;
     };
-    let early: u64 = overlaps(&[[0, beep_end]], &heard.agent).map(|[start, end]| end - start).sum();
-    let beep_start = beep_end.saturating_sub(Input::BEEP_MS.into());
-    let in_beep: u64 = overlaps(&[[beep_start, beep_end]], &heard.agent).map(|[start, end]| end - start).sum();
+    let spoken_since = |from| overlaps(&[[from, beep_end]], &heard.agent).map(|[start, end]| end - start).sum::<u64>();
+    let early = spoken_since(0);
+    let in_beep = spoken_since(beep_end.saturating_sub(Input::BEEP_MS.into()));
     let loses_start = in_beep > LOST_START_MS && heard.reply().is_some_and(|[_, end]| end > beep_end);
     if early <= HELLO_MS && !loses_start {
         return Outcome::Passed;

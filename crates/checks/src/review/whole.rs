@@ -47,8 +47,12 @@ impl Review<'_> {
     /// Free-form criteria may forbid or require, so on a scenario they are put to the judge once, for all its replies.
     pub(super) fn hearing_of_whole<'s>(&'s self, expectation: &'s Expectation) -> Option<Hearing<'s>> {
         let (criteria, (_, subject)) = custom_criteria(expectation).zip(self.replies.last())?;
-        let is_whole = !self.was_cut_off() && !self.exchanges.iter().any(Exchange::is_skipped);
-        is_whole.then_some(Hearing { rubric: Rubric::Custom, criteria, subject, whole_conversation: true })
+        self.conversation.had_every_turn(self.case.scenario).then_some(Hearing {
+            rubric: Rubric::Custom,
+            criteria,
+            subject,
+            whole_conversation: true,
+        })
     }
 
     fn judge_whole(&self, expectation: &Expectation) -> Option<(Place, Outcome)> {
@@ -67,7 +71,7 @@ impl Review<'_> {
         if !self.applies(expectation, *place) {
             return Some(Outcome::Skipped);
         }
-        let is_partial = self.was_cut_off() || self.exchanges.iter().any(Exchange::is_skipped);
+        let is_partial = !self.conversation.had_every_turn(self.case.scenario);
         Some(match trusted_outcome(expectation, &last.summing_up()) {
             // The turns that never happened might have made the call, or made it again.
             Outcome::Failed(detail) if is_partial && detail.code == Code::ToolCallMissing => Outcome::Skipped,

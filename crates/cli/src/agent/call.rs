@@ -54,9 +54,13 @@ impl CallFlags {
         self.evidence_url.is_some()
     }
 
+    pub(super) fn note_secret_params(&self, secrets: &mut Secrets) {
+        self.param.iter().filter(|(name, _)| language::is_secret_key(name)).for_each(|(_, value)| secrets.add(value));
+    }
+
     /// The connector of a kind that places calls.
     pub fn reach(&self, kind: Kind, address: &Address, secrets: &mut Secrets) -> Result<Reached> {
-        self.param.iter().filter(|(name, _)| language::is_secret_key(name)).for_each(|(_, value)| secrets.add(value));
+        self.note_secret_params(secrets);
         match kind {
             Kind::TwilioWs
             | Kind::TelnyxWs

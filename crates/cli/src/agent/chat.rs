@@ -37,7 +37,7 @@ pub struct ChatFlags {
 
 impl ChatFlags {
     pub fn reach(&self, kind: Kind, address: &Address, call: &CallFlags, secrets: &mut Secrets) -> Result<Reached> {
-        call.param.iter().filter(|(name, _)| language::is_secret_key(name)).for_each(|(_, value)| secrets.add(value));
+        call.note_secret_params(secrets);
         let assistant = assistant(address, call);
         Ok(match kind {
             Kind::OpenaiChat => self.openai(address, assistant, secrets)?,

@@ -137,6 +137,5 @@ fn written_id(id: &str) -> &str {
 }
 
 fn runs_commands(suite: &Suite, scenario: &Scenario) -> bool {
-    let others = scenario.trigger.as_deref().into_iter().chain(scenario.finally.as_ref().map(|it| &it.hook));
-    suite.staging.hooks().chain(scenario.staging.hooks()).chain(others).any(|hook| !hook.command.is_empty())
+    suite.staging.hooks().chain(scenario.hooks()).any(|hook| !hook.command.is_empty())
 }
